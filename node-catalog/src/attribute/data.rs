@@ -1,0 +1,231 @@
+//! Attributes whose Rust type is not known at compile time.
+
+use alloc::{borrow::Cow, boxed::Box, format, string::String, sync::Arc, vec::Vec};
+use core::any::Any;
+use core::fmt::{self, Debug};
+use core::hash::{Hash, Hasher};
+
+use super::Attribute;
+use crate::value::write_lane;
+use crate::{Lane, Type, Value};
+
+/// Named attributes, or the fields of a struct. A tuple's are named `0`, `1` and so on.
+pub type Fields = Vec<(Cow<'static, str>, Data)>;
+
+/// An attribute of any type. `Data::from(7u32)` and the like make one.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Data {
+    /// A `bool`.
+    Bool(bool),
+    /// An integer.
+    Int(i128),
+    /// An integer above `i128::MAX`.
+    BigInt(u128),
+    /// The bits of an `f32`.
+    F32(u32),
+    /// The bits of an `f64`.
+    F64(u64),
+    /// A string or `char`.
+    Text(Cow<'static, str>),
+    /// A type, or a lane as its scalar type.
+    Type(Type),
+    /// A constant.
+    Value(Value),
+    /// An `Option`.
+    Option(Option<Box<Data>>),
+    /// A vector, slice or array.
+    List(Vec<Data>),
+    /// A struct or tuple.
+    Struct(Fields),
+    /// A variant of an enum, by name.
+    Variant(Cow<'static, str>, Fields),
+    /// An `#[opaque]` value.
+    Opaque(Opaque),
+}
+
+impl Data {
+    /// Replaces every [`Type`] inside with what `map` makes of it.
+    pub fn map_types(&mut self, map: &mut dyn FnMut(Type) -> Type) {
+        match self {
+            Data::Type(ty) => *ty = map(*ty),
+            Data::Option(Some(inner)) => inner.map_types(map),
+            Data::List(items) => items.iter_mut().for_each(|item| item.map_types(map)),
+            Data::Struct(fields) | Data::Variant(_, fields) => {
+                fields.iter_mut().for_each(|(_, field)| field.map_types(map));
+            }
+            _ => {}
+        }
+    }
+
+    /// The error for finding this where `wanted` should be.
+    #[cold]
+    pub fn mismatch(&self, wanted: &str) -> DataError {
+        let found = match self {
+            Data::Bool(value) => format!("{value}"),
+            Data::Int(value) => format!("{value}"),
+            Data::BigInt(value) => format!("{value}"),
+            Data::Type(ty) => format!("the type {ty}"),
+            Data::Value(value) => format!("a constant of type {}", value.ty()),
+            Data::List(items) => format!("a list of {}", items.len()),
+            Data::Variant(name, _) => format!("`{name}`"),
+            Data::F32(_) => "an f32".into(),
+            Data::F64(_) => "an f64".into(),
+            Data::Text(_) => "text".into(),
+            Data::Option(_) => "an option".into(),
+            Data::Struct(_) => "a struct".into(),
+            Data::Opaque(_) => "an opaque value".into(),
+        };
+        DataError(format!("expected {wanted}, found {found}"))
+    }
+}
+
+/// Prints the text form, such as `Register {number: 3}` or `[1, 2]`.
+impl fmt::Display for Data {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Data::Bool(value) => write!(f, "{value}"),
+            Data::Int(value) => write!(f, "{value}"),
+            Data::BigInt(value) => write!(f, "{value}"),
+            Data::F32(bits) => write_lane(f, Lane::F32, (*bits).into()),
+            Data::F64(bits) => write_lane(f, Lane::F64, (*bits).into()),
+            Data::Text(text) => write!(f, "{text:?}"),
+            Data::Type(ty) => write!(f, "{ty}"),
+            Data::Value(value) => write!(f, "{value}"),
+            Data::Option(None) => f.write_str("None"),
+            Data::Option(Some(inner)) => write!(f, "Some({inner})"),
+            Data::List(items) => write_joined(f, "[]", items, |f, item| write!(f, "{item}")),
+            Data::Struct(fields) => write_fields(f, fields),
+            Data::Variant(name, fields) => {
+                f.write_str(name)?;
+                match fields.first() {
+                    None => Ok(()),
+                    Some((first, _)) if first == "0" => write_fields(f, fields),
+                    Some(_) => f.write_str(" ").and_then(|()| write_fields(f, fields)),
+                }
+            }
+            Data::Opaque(opaque) => write!(f, "opaque({:?})", format!("{opaque:?}")),
+        }
+    }
+}
+
+/// Writes `{name: value}`, or `(value)` for a tuple.
+pub(crate) fn write_fields(
+    f: &mut fmt::Formatter<'_>,
+    fields: &[(Cow<'static, str>, Data)],
+) -> fmt::Result {
+    match fields.first() {
+        Some((first, _)) if first == "0" => {
+            write_joined(f, "()", fields, |f, (_, data)| write!(f, "{data}"))
+        }
+        _ => write_joined(f, "{}", fields, |f, (name, data)| write!(f, "{name}: {data}")),
+    }
+}
+
+fn write_joined<T>(
+    f: &mut fmt::Formatter<'_>,
+    brackets: &str,
+    items: &[T],
+    write: impl Fn(&mut fmt::Formatter<'_>, &T) -> fmt::Result,
+) -> fmt::Result {
+    f.write_str(&brackets[..1])?;
+    for (index, item) in items.iter().enumerate() {
+        f.write_str(if index == 0 { "" } else { ", " })?;
+        write(f, item)?;
+    }
+    f.write_str(&brackets[1..])
+}
+
+impl<T: Attribute> From<T> for Data {
+    fn from(attribute: T) -> Data {
+        attribute.to_data()
+    }
+}
+
+/// Why [`Data`] does not convert to a Rust type.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DataError(pub String);
+
+impl DataError {
+    #[doc(hidden)]
+    pub fn check_list(
+        fields: &[(Cow<'static, str>, Data)],
+        known: &[&str],
+    ) -> Result<(), DataError> {
+        DataError::check_names(fields, known.iter().copied())
+    }
+
+    /// Refuses fields that are not in `known` or are there twice, since those would be lost.
+    pub(crate) fn check_names<'a>(
+        fields: &[(Cow<'static, str>, Data)],
+        known: impl Iterator<Item = &'a str> + Clone,
+    ) -> Result<(), DataError> {
+        for (position, (name, _)) in fields.iter().enumerate() {
+            if !known.clone().any(|known| known == name) {
+                return Err(DataError(format!("there is no field `{name}`")));
+            }
+            if fields[..position].iter().any(|(earlier, _)| earlier == name) {
+                return Err(DataError(format!("`{name}` is given twice")));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for DataError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl core::error::Error for DataError {}
+
+/// The value of an `#[opaque]` field.
+#[derive(Clone)]
+pub struct Opaque(Arc<dyn AnyKey>);
+
+impl Opaque {
+    /// Wraps a value.
+    pub fn new<T: Eq + Hash + Debug + Send + Sync + 'static>(value: T) -> Opaque {
+        Opaque(Arc::new(value))
+    }
+
+    /// The value, if it is a `T`.
+    pub fn get<T: 'static>(&self) -> Option<&T> {
+        (&*self.0 as &dyn Any).downcast_ref()
+    }
+}
+
+trait AnyKey: Any + Debug + Send + Sync {
+    fn equals(&self, other: &Opaque) -> bool;
+    fn hash_into(&self, state: &mut dyn Hasher);
+}
+
+impl<T: Eq + Hash + Debug + Send + Sync + 'static> AnyKey for T {
+    fn equals(&self, other: &Opaque) -> bool {
+        other.get() == Some(self)
+    }
+
+    fn hash_into(&self, mut state: &mut dyn Hasher) {
+        self.hash(&mut state);
+    }
+}
+
+impl PartialEq for Opaque {
+    fn eq(&self, other: &Opaque) -> bool {
+        (*self.0).equals(other)
+    }
+}
+
+impl Eq for Opaque {}
+
+impl Hash for Opaque {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (*self.0).hash_into(state);
+    }
+}
+
+impl Debug for Opaque {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}

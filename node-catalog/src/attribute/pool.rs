@@ -1,0 +1,318 @@
+//! Where a graph keeps attributes: one typed vector for each list of fields in the table.
+//!
+//! A list of fields is a nest of pairs, `(Field<A>, (Field<B>, ()))`, and its values are
+//! `(A, (B, ()))`. Constructors and views use a [`Pool`] directly. Algorithms that know no catalog
+//! use it as an [`AnyPool`].
+
+use alloc::{borrow::Cow, vec::Vec};
+use core::any::Any;
+use core::hash::{BuildHasher, Hasher};
+
+use foldhash::fast::{FixedState, FoldHasher};
+
+use super::argument::Argument;
+use super::field::{Codec, Field, Marks};
+use super::{Data, DataError, FieldSchema, Fields, Scope};
+use crate::{Type, table::AttributeInfo};
+
+/// The pools of one catalog. The macro implements this.
+pub trait Pools: Send + Sync + 'static {
+    fn get(&self, pool: u16) -> Option<&dyn AnyPool>;
+    fn get_mut(&mut self, pool: u16) -> Option<&mut dyn AnyPool>;
+}
+
+impl dyn Pools {
+    /// A pool that a signature names.
+    #[inline]
+    pub(crate) fn at(&self, pool: u16) -> &dyn AnyPool {
+        self.get(pool).expect("the table names only its own pools")
+    }
+
+    #[inline]
+    pub(crate) fn at_mut(&mut self, pool: u16) -> &mut dyn AnyPool {
+        self.get_mut(pool).expect("the table names only its own pools")
+    }
+}
+
+/// Typed access to pool number `N`. Two pools may have the same fields, hence the number.
+pub trait HasPool<const N: u16, L: FieldList> {
+    fn pool(&mut self) -> &mut Pool<L>;
+}
+
+/// The attributes of every node with the fields `L`.
+#[derive(Debug)]
+pub struct Pool<L: FieldList>(pub(crate) Vec<L::Values>);
+
+impl<L: FieldList> Pool<L> {
+    #[inline]
+    pub fn at(&self, index: u32) -> &L::Values {
+        &self.0[index as usize]
+    }
+}
+
+impl<L: FieldList> Default for Pool<L> {
+    fn default() -> Self {
+        Pool(Vec::new())
+    }
+}
+
+impl<L: FieldList> Clone for Pool<L> {
+    fn clone(&self) -> Self {
+        Pool(self.0.clone())
+    }
+}
+
+pub trait FieldList: Sized + 'static {
+    type Values: Clone + Send + Sync + Positions + Arguments<Self>;
+
+    fn to_fields(values: &Self::Values, names: &[AttributeInfo], fields: &mut Fields);
+    fn from_fields(
+        fields: &[(Cow<'static, str>, Data)],
+        names: &[AttributeInfo],
+    ) -> Result<Self::Values, DataError>;
+    fn schemas(names: &[AttributeInfo], schemas: &mut Vec<FieldSchema>);
+}
+
+impl FieldList for () {
+    type Values = ();
+
+    fn to_fields((): &(), _: &[AttributeInfo], _: &mut Fields) {}
+
+    fn from_fields(_: &[(Cow<'static, str>, Data)], _: &[AttributeInfo]) -> Result<(), DataError> {
+        Ok(())
+    }
+
+    fn schemas(_: &[AttributeInfo], _: &mut Vec<FieldSchema>) {}
+}
+
+impl<T, C, M, Rest> FieldList for (Field<T, C, M>, Rest)
+where
+    T: Clone + Send + Sync + 'static,
+    C: Codec<T>,
+    M: Marks<T>,
+    Rest: FieldList,
+{
+    type Values = (T, Rest::Values);
+
+    fn to_fields((value, rest): &Self::Values, names: &[AttributeInfo], fields: &mut Fields) {
+        fields.push((names[0].name.into(), C::to_data(value)));
+        Rest::to_fields(rest, &names[1..], fields);
+    }
+
+    fn from_fields(
+        fields: &[(Cow<'static, str>, Data)],
+        names: &[AttributeInfo],
+    ) -> Result<Self::Values, DataError> {
+        let value = Field::<T, C, M>::from_fields(fields, names[0].name)?;
+        Ok((value, Rest::from_fields(fields, &names[1..])?))
+    }
+
+    fn schemas(names: &[AttributeInfo], schemas: &mut Vec<FieldSchema>) {
+        schemas.push(Field::<T, C, M>::schema(names[0].name));
+        Rest::schemas(&names[1..], schemas);
+    }
+}
+
+/// A node's attributes, reached by position.
+pub trait Positions: Any + Send + Sync {
+    fn position(&self, position: usize) -> Option<&dyn Any>;
+}
+
+impl Positions for () {
+    #[inline]
+    fn position(&self, _: usize) -> Option<&dyn Any> {
+        None
+    }
+}
+
+impl<T: Any + Send + Sync, Rest: Positions> Positions for (T, Rest) {
+    #[inline]
+    fn position(&self, position: usize) -> Option<&dyn Any> {
+        if position == 0 { Some(&self.0) } else { self.1.position(position - 1) }
+    }
+}
+
+/// A value for each of the fields `L`, owned or borrowed.
+pub trait Arguments<L: FieldList> {
+    fn hash<H: Hasher>(&self, state: &mut H);
+    fn same(&self, stored: &L::Values, scope: Scope) -> bool;
+    fn merge_into(&self, stored: &mut L::Values);
+    fn is_unique(&self) -> bool;
+    fn each_type(&self, visit: &mut impl FnMut(Type));
+    fn into_owned(self) -> L::Values;
+}
+
+impl Arguments<()> for () {
+    #[inline]
+    fn hash<H: Hasher>(&self, _: &mut H) {}
+
+    #[inline]
+    fn same(&self, (): &(), _: Scope) -> bool {
+        true
+    }
+
+    #[inline]
+    fn merge_into(&self, (): &mut ()) {}
+
+    #[inline]
+    fn is_unique(&self) -> bool {
+        false
+    }
+
+    #[inline]
+    fn each_type(&self, _: &mut impl FnMut(Type)) {}
+
+    #[inline]
+    fn into_owned(self) {}
+}
+
+impl<T, C, M, Rest, A, Others> Arguments<(Field<T, C, M>, Rest)> for (A, Others)
+where
+    T: Clone + Send + Sync + 'static,
+    C: Codec<T>,
+    M: Marks<T>,
+    Rest: FieldList,
+    A: Argument<T, C>,
+    Others: Arguments<Rest>,
+{
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        Field::<T, C, M>::hash(&self.0, state);
+        self.1.hash(state);
+    }
+
+    #[inline]
+    fn same(&self, stored: &(T, Rest::Values), scope: Scope) -> bool {
+        Field::<T, C, M>::same(&self.0, &stored.0, scope) && self.1.same(&stored.1, scope)
+    }
+
+    #[inline]
+    fn merge_into(&self, stored: &mut (T, Rest::Values)) {
+        Field::<T, C, M>::merge(&mut stored.0, &self.0);
+        self.1.merge_into(&mut stored.1);
+    }
+
+    #[inline]
+    fn is_unique(&self) -> bool {
+        Field::<T, C, M>::is_unique(&self.0) || self.1.is_unique()
+    }
+
+    #[inline]
+    fn each_type(&self, visit: &mut impl FnMut(Type)) {
+        Field::<T, C, M>::each_type(&self.0, visit);
+        self.1.each_type(visit);
+    }
+
+    #[inline]
+    fn into_owned(self) -> (T, Rest::Values) {
+        (self.0.into_owned(), self.1.into_owned())
+    }
+}
+
+/// The hasher of keys. Ids never depend on it, so it is free to change.
+#[inline]
+pub(crate) fn hasher() -> FoldHasher<'static> {
+    FixedState::with_seed(0).build_hasher()
+}
+
+/// The attributes' share of a node's hash, or `None` if they stop sharing.
+#[inline]
+pub(crate) fn key_hash<L: FieldList>(arguments: &impl Arguments<L>) -> Option<u64> {
+    (!arguments.is_unique()).then(|| {
+        let mut state = hasher();
+        arguments.hash(&mut state);
+        state.finish()
+    })
+}
+
+/// A [`Pool`] of any fields. `names` are those of the row whose attributes an entry holds.
+pub trait AnyPool {
+    fn get(&self, index: u32) -> &dyn Positions;
+    fn key_hash(&self, index: u32) -> Option<u64>;
+    fn same_key(&self, index: u32, other: u32) -> bool;
+    fn merge(&mut self, into: u32, from: u32);
+    fn each_type(&self, index: u32, visit: &mut dyn FnMut(Type));
+    fn map_types(
+        &mut self,
+        index: u32,
+        names: &[AttributeInfo],
+        map: &mut dyn FnMut(Type) -> Type,
+    ) -> Result<(), DataError>;
+    fn to_fields(&self, index: u32, names: &[AttributeInfo]) -> Fields;
+    fn schemas(&self, names: &[AttributeInfo]) -> Vec<FieldSchema>;
+    fn push_fields(
+        &mut self,
+        fields: &[(Cow<'static, str>, Data)],
+        names: &[AttributeInfo],
+    ) -> Result<u32, DataError>;
+    /// Adds a copy of an entry of another graph, unless it has other fields.
+    fn push_copy(&mut self, values: &dyn Positions) -> Option<u32>;
+    /// Drops the entries from `len` on.
+    fn truncate(&mut self, len: u32);
+}
+
+impl<L: FieldList> AnyPool for Pool<L> {
+    fn get(&self, index: u32) -> &dyn Positions {
+        self.at(index)
+    }
+
+    fn key_hash(&self, index: u32) -> Option<u64> {
+        key_hash(self.at(index))
+    }
+
+    fn same_key(&self, index: u32, other: u32) -> bool {
+        self.at(index).same(self.at(other), Scope::Key)
+    }
+
+    fn merge(&mut self, into: u32, from: u32) {
+        if let Ok([into, from]) = self.0.get_disjoint_mut([into as usize, from as usize]) {
+            from.merge_into(into);
+        }
+    }
+
+    fn each_type(&self, index: u32, mut visit: &mut dyn FnMut(Type)) {
+        self.at(index).each_type(&mut visit);
+    }
+
+    fn map_types(
+        &mut self,
+        index: u32,
+        names: &[AttributeInfo],
+        map: &mut dyn FnMut(Type) -> Type,
+    ) -> Result<(), DataError> {
+        let mut fields = self.to_fields(index, names);
+        fields.iter_mut().for_each(|(_, field)| field.map_types(map));
+        self.0[index as usize] = L::from_fields(&fields, names)?;
+        Ok(())
+    }
+
+    fn to_fields(&self, index: u32, names: &[AttributeInfo]) -> Fields {
+        let mut fields = Vec::with_capacity(names.len());
+        L::to_fields(self.at(index), names, &mut fields);
+        fields
+    }
+
+    fn schemas(&self, names: &[AttributeInfo]) -> Vec<FieldSchema> {
+        let mut schemas = Vec::new();
+        L::schemas(names, &mut schemas);
+        schemas
+    }
+
+    fn push_fields(
+        &mut self,
+        fields: &[(Cow<'static, str>, Data)],
+        names: &[AttributeInfo],
+    ) -> Result<u32, DataError> {
+        self.0.push(L::from_fields(fields, names)?);
+        Ok(self.0.len() as u32 - 1)
+    }
+
+    fn push_copy(&mut self, values: &dyn Positions) -> Option<u32> {
+        self.0.push((values as &dyn Any).downcast_ref::<L::Values>()?.clone());
+        Some(self.0.len() as u32 - 1)
+    }
+
+    fn truncate(&mut self, len: u32) {
+        self.0.truncate(len as usize);
+    }
+}

@@ -1,0 +1,304 @@
+//! Changing a graph so that equal nodes stay one node.
+//!
+//! A node leaves the index before anything in its key changes, and comes back after. If an equal
+//! node is there by then, the changed one merges into it, and its own users change in turn. All that
+//! can fail is checked before the first change.
+
+pub(crate) mod uses;
+
+use alloc::{collections::VecDeque, string::String, vec, vec::Vec};
+
+use super::draft::Request;
+use super::store::Record;
+use super::typing::Attributes;
+use crate::{AnyGraph, Error, ErrorKind, NodeId, Type};
+
+/// The progress of one edit. A pass that makes many keeps one, for its memory.
+#[derive(Default)]
+pub(crate) struct Cascade {
+    /// Retired ids that may still have users.
+    pending: VecDeque<NodeId>,
+    /// Each id that merged, with the one that it merged into.
+    pub merged: Vec<(NodeId, NodeId)>,
+    /// The first id of each node whose operands changed.
+    pub changed: Vec<NodeId>,
+}
+
+impl AnyGraph {
+    /// An id to use before its node exists, as for a loop's back edge. [`AnyGraph::replace`] it later.
+    ///
+    /// # Errors
+    /// If `ty` is of another graph, or there are no ids left.
+    pub fn placeholder(&mut self, ty: Type) -> Result<NodeId, Error> {
+        let ty = self.store.live_type(ty, || "placeholder".into())?;
+        let id = self.store.next_id(1)?;
+        self.store.push(Record::new(Record::PLACEHOLDER, ty, [NodeId(0); 3]));
+        self.store.spare_ids += 1;
+        self.store.has_declared_types |= ty == Type::TYPE;
+        self.note_uses(id);
+        Ok(id)
+    }
+
+    /// A declared type to use before it exists. [`AnyGraph::replace_type`] it later.
+    ///
+    /// # Errors
+    /// If there are no ids left.
+    pub fn placeholder_type(&mut self) -> Result<Type, Error> {
+        self.placeholder(Type::TYPE).map(Type::declared_by)
+    }
+
+    /// Makes every use of `old` a use of `new`, and retires `old`. Users that become equal to another
+    /// node merge into it, by their attributes' merge rules, and so on upwards.
+    ///
+    /// Gives each id that merged, with its survivor. The cost is that of the nodes that change.
+    ///
+    /// # Errors
+    /// If an id was removed, the types differ, or `new` is plainly built on `old`. The graph is then
+    /// unchanged. A cycle too long to see from here is an error when the graph is next ordered.
+    pub fn replace(&mut self, old: NodeId, new: NodeId) -> Result<Vec<(NodeId, NodeId)>, Error> {
+        let old = self.store.live(old, || "replace: the old node".into())?;
+        let new = self.store.live(new, || "replace: the new node".into())?;
+        if old == new {
+            return Ok(Vec::new());
+        }
+        let (from, to) = (self.store.record(old).ty, self.store.record(new).ty);
+        if from != to {
+            return Err(self.type_change(old, from, to));
+        }
+        if from == Type::TYPE {
+            self.check_kind(old, new)?;
+        }
+        self.check_short_cycle(old, &[new], |id| id == old)?;
+        let mut cascade = Cascade::default();
+        self.redirect(old, new, &mut cascade);
+        Ok(self.survivors(cascade))
+    }
+
+    /// [`AnyGraph::replace`] for declared types. Results, attributes and other types all follow.
+    ///
+    /// # Errors
+    /// As for `replace`, or if a type is built in, or values would change to another kind of type.
+    pub fn replace_type(&mut self, old: Type, new: Type) -> Result<Vec<(NodeId, NodeId)>, Error> {
+        let node = |ty: Type| -> Result<NodeId, Error> {
+            let live = self.store.live_type(ty, || "replace_type".into())?;
+            Ok(live.node().ok_or(ErrorKind::NotDeclared(ty))?)
+        };
+        self.replace(node(old)?, node(new)?)
+    }
+
+    /// Gives a node other operands. If it then equals another node it merges, as in
+    /// [`AnyGraph::replace`].
+    ///
+    /// With as many operands as before, optional and variadic ones keep their counts.
+    ///
+    /// # Errors
+    /// If the operands are wrong, would change a result's type, or are plainly built on the node. The
+    /// graph is then unchanged.
+    pub fn set_operands(
+        &mut self,
+        id: NodeId,
+        operands: &[NodeId],
+    ) -> Result<Vec<(NodeId, NodeId)>, Error> {
+        let id = self.store.live(id, || "set_operands".into())?;
+        let node = self.reader(id).ok_or(ErrorKind::Placeholder(id))?;
+        let (opcode, entry) = (node.opcode, node.entry());
+        let given: Vec<Type> = node.given().collect();
+        let counts: Vec<u32> =
+            node.counts().filter(|_| operands.len() == self.operands(id).len()).collect();
+        let request = Request::counted(opcode, operands, &given, &counts);
+
+        let first = self.store.first(id);
+        self.draft.fill(&self.store, request)?;
+        self.check_draft(Attributes::Pooled(entry))?;
+        let mut pairs = self.store.result_types(first).iter().zip(&self.draft.results);
+        if let Some((&from, &to)) = pairs.find(|(from, to)| from != to) {
+            return Err(self.type_change(id, from, to));
+        }
+        if !self.is_cyclic(first) {
+            self.check_short_cycle(first, self.draft.operands(), |id| {
+                self.store.first(id) == first
+            })?;
+        }
+        self.store.reserve_operands(&self.draft)?;
+
+        self.uses();
+        let edited = self.draft.clone();
+        self.leave_index(first);
+        self.draft = edited;
+        let mut cascade = Cascade::default();
+        self.rejoin(first, &mut cascade);
+        self.propagate(&mut cascade);
+        Ok(self.survivors(cascade))
+    }
+
+    /// Removes every node and placeholder that neither `roots` nor a [pinned](AnyGraph::is_pinned)
+    /// node depends on, and gives how many nodes that was. Their ids are not reused; `compact` frees
+    /// their memory.
+    ///
+    /// # Errors
+    /// If a root was removed or is beyond the graph. The graph is then unchanged.
+    pub fn remove_dead(&mut self, roots: &[NodeId]) -> Result<usize, Error> {
+        let mut stack = self.live_roots(roots)?;
+        stack.extend(self.nodes().filter(|&id| self.is_pinned(id)));
+        let mut reached = vec![false; self.id_bound()];
+        while let Some(id) = stack.pop() {
+            let first = self.store.first(id);
+            if !core::mem::replace(&mut reached[first.index()], true) {
+                self.dependencies(first, &mut stack);
+            }
+        }
+        let before = self.len();
+        let dead: Vec<_> = self.store.firsts().filter(|first| !reached[first.index()]).collect();
+        dead.into_iter().rev().for_each(|first| self.remove(first));
+        Ok(before - self.len())
+    }
+
+    /// Removes all that was built since the graph had `id_bound` ids. No older node may use it.
+    pub(crate) fn remove_since(&mut self, id_bound: usize) {
+        for id in (id_bound..self.id_bound()).rev().map(NodeId::from_index) {
+            if self.store.is_live(id) {
+                self.remove(self.store.first(id));
+            }
+        }
+    }
+
+    /// Removes a node that nothing live uses.
+    pub(crate) fn remove(&mut self, first: NodeId) {
+        self.leave_index(first);
+        for id in self.store.ids(first) {
+            if self.store.is_live(id) {
+                self.store.retire(id, None);
+            }
+        }
+        self.note_uses(first);
+    }
+
+    pub(crate) fn live_roots(&self, roots: &[NodeId]) -> Result<Vec<NodeId>, Error> {
+        roots.iter().map(|&root| self.store.live(root, || "root".into())).collect()
+    }
+
+    /// Replaces one live id by another of its type, with no checks.
+    pub(crate) fn redirect(&mut self, old: NodeId, new: NodeId, cascade: &mut Cascade) {
+        self.uses();
+        let first = self.store.first(old);
+        self.leave_index(first);
+        self.store.retire(old, Some(new));
+        self.note_uses(first);
+        cascade.pending.push_back(old);
+        self.propagate(cascade);
+    }
+
+    /// Breadth first, so that a node with many merging operands is rewritten once for most of them.
+    fn propagate(&mut self, cascade: &mut Cascade) {
+        while let Some(&retired) = cascade.pending.front() {
+            let Some(user) = self.uses().of(retired).next() else {
+                cascade.pending.pop_front();
+                continue;
+            };
+            if !self.leave_index(user) {
+                let record = &self.store.records[user.index()];
+                self.store.records[user.index()].ty = self.store.resolve_type(record.ty);
+                self.note_uses(user);
+                continue;
+            }
+            self.draft.follow_replacements(&self.store);
+            if let (true, Some(pool)) =
+                (self.store.has_declared_types, self.draft.signature.storage.pool)
+            {
+                let entry = self.store.record(user).attributes();
+                self.settle_attributes(self.draft.opcode, pool, entry)
+                    .expect("`from_data` accepts what `to_data` gives");
+            }
+            self.rejoin(user, cascade);
+        }
+    }
+
+    /// Loads a node into the draft and takes it out of the index. Says `false` for a placeholder.
+    fn leave_index(&mut self, first: NodeId) -> bool {
+        let Some(signature) = self.store.signature(self.store.record(first)) else { return false };
+        let attributes = self.attribute_hash(first);
+        self.draft.load(&self.store, first, signature);
+        if let Some(place) = self.draft.place(&self.store, attributes) {
+            self.store.unindex(place, first);
+        }
+        true
+    }
+
+    /// Makes a node what the draft says, then puts it in the index or merges it.
+    fn rejoin(&mut self, first: NodeId, cascade: &mut Cascade) {
+        let (entry, pool) =
+            (self.store.record(first).attributes(), self.draft.signature.storage.pool);
+        self.store.overwrite(first, &self.draft, entry);
+        // A node that has lost a result no longer stands for its request, so it is not shared.
+        let whole = self.store.ids(first).all(|id| self.store.is_live(id));
+        let place = self.draft.place(&self.store, self.attribute_hash(first).filter(|_| whole));
+        let same = |other| pool.is_none_or(|pool| self.pools.at(pool).same_key(entry, other));
+        match (place, place.and_then(|place| self.draft.find(&self.store, place, same))) {
+            (_, Some(survivor)) => {
+                if let Some(pool) = pool {
+                    self.pools.at_mut(pool).merge(self.store.record(survivor).attributes(), entry);
+                    self.note_uses(survivor);
+                }
+                for (id, into) in self.store.ids(first).zip(self.store.ids(survivor)) {
+                    self.store.retire(id, Some(into));
+                    cascade.pending.push_back(id);
+                    cascade.merged.push((id, into));
+                }
+            }
+            (place, None) => {
+                place.into_iter().for_each(|place| self.store.index(place, first));
+                cascade.changed.push(first);
+            }
+        }
+        self.note_uses(first);
+    }
+
+    fn survivors(&self, mut cascade: Cascade) -> Vec<(NodeId, NodeId)> {
+        cascade.merged.iter_mut().for_each(|(_, survivor)| *survivor = self.resolve(*survivor));
+        cascade.merged
+    }
+
+    /// Looks a short way down from `starts` for the node being edited, which catches
+    /// `replace(x, f(x))` at a bounded cost.
+    fn check_short_cycle(
+        &self,
+        edited: NodeId,
+        starts: &[NodeId],
+        is_edited: impl Fn(NodeId) -> bool,
+    ) -> Result<(), Error> {
+        const REACH: usize = 32;
+        // Older nodes only lead to it through earlier edits.
+        if starts.iter().all(|&start| start < edited) {
+            return Ok(());
+        }
+        let mut queue: Vec<NodeId> = starts.into();
+        for position in 0..REACH.max(starts.len()) {
+            let Some(&id) = queue.get(position) else { break };
+            if is_edited(id) {
+                return Err(ErrorKind::Cycle(edited).into());
+            }
+            if id > edited && !self.is_cyclic(id) && self.operands(id).len() <= REACH {
+                self.dependencies(id, &mut queue);
+            }
+        }
+        Ok(())
+    }
+
+    /// Rows ask for kinds of type, so a value must keep the kind that its users were checked with.
+    fn check_kind(&self, old: NodeId, new: NodeId) -> Result<(), Error> {
+        let kind = |id| self.store.record(id).row();
+        if kind(old).is_none() || kind(old) == kind(new) {
+            return Ok(());
+        }
+        let (from, to) = (Type::declared_by(old), Type::declared_by(new));
+        match self.users(old).find(|&user| self.store.id_types(user).contains(&from)) {
+            Some(value) => Err(self.type_change(value, from, to)),
+            None => Ok(()),
+        }
+    }
+
+    pub(crate) fn type_change(&self, node: NodeId, from: Type, to: Type) -> Error {
+        let [from, to]: [String; 2] = [from, to].map(|ty| self.type_name(ty));
+        ErrorKind::TypeChange { node, from, to }.into()
+    }
+}

@@ -1,0 +1,114 @@
+//! Nodes taken apart and put together at run time.
+
+use alloc::{borrow::Cow, vec::Vec};
+
+use super::{AnyGraph, draft::Request};
+use crate::attribute::{Data, DataError, FieldSchema, Fields};
+use crate::table::OpcodeInfo;
+use crate::{Error, NodeId, Type};
+
+/// All that makes a node, in a form that is the same for every catalog.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Parts<Id = NodeId> {
+    /// The opcode.
+    pub opcode: OpcodeInfo,
+    /// The operands, with optional and variadic ones flattened.
+    pub operands: Vec<Id>,
+    /// How many of those belong to each optional or variadic operand. If this is empty, they take
+    /// what is left over, from the left.
+    pub counts: Vec<u32>,
+    /// The attributes, and the operands that are types. One with a default may be left out.
+    pub attributes: Fields,
+    /// The types of the `given` results.
+    pub types: Vec<Type>,
+}
+
+impl<Id> Parts<Id> {
+    /// The parts of a node with nothing but an opcode.
+    pub fn new(opcode: OpcodeInfo) -> Self {
+        let (operands, counts, attributes, types) = Default::default();
+        Parts { opcode, operands, counts, attributes, types }
+    }
+}
+
+impl AnyGraph {
+    /// Takes a node apart, or gives `None` for a placeholder or an id beyond the graph.
+    pub fn parts(&self, id: NodeId) -> Option<Parts> {
+        let node = self.reader(id)?;
+        Some(Parts {
+            opcode: self.table().opcode_at(node.opcode.into()),
+            operands: self.operands(id).into(),
+            counts: node.counts().collect(),
+            attributes: self.attributes(id),
+            types: node.given().collect(),
+        })
+    }
+
+    /// The node's attributes by name, and its operands that are types.
+    pub fn attributes(&self, id: NodeId) -> Fields {
+        self.reader(id).map_or_else(Vec::new, |node| self.stored_attributes(node.id))
+    }
+
+    /// Like `attributes`, for an id as it is, even a retired one.
+    pub(crate) fn stored_attributes(&self, id: NodeId) -> Fields {
+        let record = self.store.record(id);
+        let fields = self.store.signature(record).and_then(|signature| {
+            let entries = self.pools.at(signature.storage.pool?);
+            Some(entries.to_fields(record.attributes(), signature.attributes))
+        });
+        fields.unwrap_or_default()
+    }
+
+    /// The form of each of an opcode's attributes.
+    pub fn attribute_schemas(&self, opcode: OpcodeInfo) -> Vec<FieldSchema> {
+        let pool = self
+            .table()
+            .own_opcode(opcode)
+            .ok()
+            .and_then(|own| self.table().signature(own).storage.pool);
+        pool.map_or_else(Vec::new, |pool| self.pools.at(pool).schemas(opcode.attributes()))
+    }
+
+    /// Builds a node from its parts, and gives its first result.
+    ///
+    /// # Errors
+    /// As for a constructor, or if the opcode is of another table or an attribute is wrong.
+    pub fn build_parts(&mut self, parts: &Parts) -> Result<NodeId, Error> {
+        let opcode = self.table().own_opcode(parts.opcode)?;
+        self.build_request(
+            Request::counted(opcode, &parts.operands, &parts.types, &parts.counts),
+            &parts.attributes,
+        )
+    }
+
+    pub(crate) fn build_request(
+        &mut self,
+        request: Request<'_>,
+        attributes: &[(Cow<'static, str>, Data)],
+    ) -> Result<NodeId, Error> {
+        match (request, attributes) {
+            (Request::Flat(opcode, operands, []), []) => self.build_flat(opcode, operands),
+            (_, []) => self.request(request),
+            _ => {
+                let staged = self.stage_fields(request.opcode(), attributes)?;
+                self.staged(request, Some(staged))
+            }
+        }
+    }
+
+    /// Puts attributes at the end of their pool.
+    pub(super) fn stage_fields(
+        &mut self,
+        opcode: u16,
+        fields: &[(Cow<'static, str>, Data)],
+    ) -> Result<u32, Error> {
+        let info = self.table().opcode_at(opcode.into());
+        let names = info.attributes();
+        let staged = DataError::check_names(fields, names.iter().map(|attribute| attribute.name))
+            .and_then(|()| match info.signature().storage.pool {
+                Some(pool) => self.pools.at_mut(pool).push_fields(fields, names),
+                None => Ok(0),
+            });
+        staged.map_err(|error| error.of(info))
+    }
+}

@@ -1,0 +1,111 @@
+//! What a replaced id means now.
+//!
+//! The retired ids that mean one node form a tree, joined by rank, whose root names that node. So
+//! `resolve` takes logarithmic time however replacements were chained, and needs no `&mut`. The
+//! links reuse the index slots of the retired records. A removed id is a root that names itself.
+
+use alloc::string::String;
+
+use super::index::Near;
+use super::{Record, Store};
+use crate::{Error, ErrorKind, NodeId, Type};
+
+#[derive(Clone, Copy)]
+struct Link {
+    parent: NodeId,
+    survivor: NodeId,
+    rank: u16,
+}
+
+impl Store {
+    /// The id that `id` means now. It is retired if its node was removed, and `id` itself if that
+    /// is beyond the graph.
+    #[inline]
+    pub fn resolve(&self, id: NodeId) -> NodeId {
+        match self.records.get(id.index()) {
+            Some(record) if record.is_retired() => self.survivor(id),
+            _ => id,
+        }
+    }
+
+    #[inline]
+    pub fn resolve_type(&self, ty: Type) -> Type {
+        ty.node().map_or(ty, |node| Type::declared_by(self.resolve(node)))
+    }
+
+    /// The live id that `id` means. `place` words the error.
+    #[inline]
+    pub fn live(&self, id: NodeId, place: impl FnOnce() -> String) -> Result<NodeId, Error> {
+        let current = self.resolve(id);
+        if self.is_live(current) {
+            return Ok(current);
+        }
+        Err(ErrorKind::BadId { place: place(), id, removed: id.index() < self.records.len() }
+            .into())
+    }
+
+    /// The live type that `ty` means.
+    #[inline]
+    pub fn live_type(&self, ty: Type, place: impl Fn() -> String) -> Result<Type, Error> {
+        let Some(id) = ty.node() else { return Ok(ty) };
+        let current = self.live(id, &place)?;
+        if self.record(current).ty != Type::TYPE {
+            return Err(ErrorKind::ForeignType { place: place(), ty }.into());
+        }
+        Ok(Type::declared_by(current))
+    }
+
+    /// Whether `ty` is built in, or declared by a live node.
+    #[inline]
+    pub fn is_current(&self, ty: Type) -> bool {
+        ty.node().is_none_or(|id| self.is_live(id) && self.record(id).ty == Type::TYPE)
+    }
+
+    /// Retires a live id, in favour of `successor` if there is one.
+    pub fn retire(&mut self, id: NodeId, successor: Option<NodeId>) {
+        let record = &mut self.records[id.index()];
+        record.opcode |= Record::RETIRED;
+        let is_node = record.row().is_some();
+        self.set_link(id, Link { parent: id, survivor: id, rank: 0 });
+        self.spare_ids += usize::from(is_node && self.handle(self.first(id)).is_none());
+
+        if let Some(survivor) = successor {
+            let trees = [self.aliases[id], self.aliases[survivor]];
+            let root = trees.into_iter().flatten().fold(id, |root, tree| self.join(root, tree));
+            self.set_link(root, Link { survivor, ..self.link(root) });
+            self.aliases[survivor] = Some(root);
+        }
+    }
+
+    #[cold]
+    fn survivor(&self, mut id: NodeId) -> NodeId {
+        loop {
+            let link = self.link(id);
+            if link.parent == id {
+                return link.survivor;
+            }
+            id = link.parent;
+        }
+    }
+
+    fn join(&mut self, a: NodeId, b: NodeId) -> NodeId {
+        let (low, high) = if self.link(a).rank < self.link(b).rank { (a, b) } else { (b, a) };
+        let rank = self.link(high).rank.max(self.link(low).rank + 1);
+        self.set_link(low, Link { parent: high, ..self.link(low) });
+        self.set_link(high, Link { rank, ..self.link(high) });
+        high
+    }
+
+    fn link(&self, id: NodeId) -> Link {
+        let Near { tags, distances } = self.near(id);
+        let (parent, survivor) = (NodeId(distances as u32), NodeId((distances >> 32) as u32));
+        Link { parent, survivor, rank: tags & !Near::SPILLED }
+    }
+
+    fn set_link(&mut self, id: NodeId, link: Link) {
+        let record = &mut self.records[id.index()];
+        let distances = u64::from(link.parent.0) | u64::from(link.survivor.0) << 32;
+        // Its users have yet to leave the index, and must still find their way to the hash table.
+        Near { tags: record.near_tags & Near::SPILLED | link.rank, distances }.store(record);
+    }
+}

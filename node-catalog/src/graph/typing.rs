@@ -1,0 +1,328 @@
+//! What a row's types mean: checks a draft's operands and works out its results.
+
+use alloc::{format, string::String, string::ToString, vec::Vec};
+
+use super::candidate::Candidate;
+use super::draft::Draft;
+use super::{AnyGraph, store::Store};
+use crate::attribute::pool::Positions;
+use crate::table::{Property, Source, TypeRule, rows::Signature};
+use crate::{Error, ErrorKind, Lane, LaneSet, Type, Value};
+
+/// Where the attributes of a draft are.
+#[derive(Clone, Copy)]
+pub(crate) enum Attributes<'a> {
+    Held(&'a dyn Positions),
+    Pooled(u32),
+}
+
+impl AnyGraph {
+    /// Checks the graph's draft and fills in its result types.
+    #[inline]
+    pub(super) fn check_draft(&mut self, attributes: Attributes<'_>) -> Result<(), Error> {
+        let mut results = core::mem::take(&mut self.draft.results);
+        let mut checked = self.check(&self.draft, attributes, &mut results);
+        if checked.is_err() && self.draft.swapped {
+            // Blames the operand under the name that the caller passed it as.
+            self.draft.swap_commutative();
+            checked = self.check(&self.draft, attributes, &mut results).and(checked);
+        }
+        self.draft.results = results;
+        checked
+    }
+
+    #[inline]
+    fn check(
+        &self,
+        draft: &Draft,
+        attributes: Attributes<'_>,
+        results: &mut Vec<Type>,
+    ) -> Result<(), Error> {
+        let Signature { storage, .. } = draft.signature;
+        let Some(lead) = storage.plan.accept(&draft.types) else {
+            return self.check_by_rules(draft, attributes, results);
+        };
+        results.clear();
+        let mut given = draft.len;
+        for (index, result) in draft.signature.results.iter().enumerate() {
+            let is_given = result.source == Source::Given;
+            results.push(if is_given {
+                draft.types[given]
+            } else {
+                storage.plan.result(index, lead)
+            });
+            given += usize::from(is_given);
+        }
+        if storage.hooks.is_none() && !draft.signature.has(Property::Constant) {
+            return Ok(());
+        }
+        self.check_by_hooks(draft, attributes, results)
+    }
+
+    /// The whole check, without the signature's plan.
+    pub(super) fn check_by_rules(
+        &self,
+        draft: &Draft,
+        attributes: Attributes<'_>,
+        results: &mut Vec<Type>,
+    ) -> Result<(), Error> {
+        let signature = draft.signature;
+        let count = signature.results.len() + draft.given().len()
+            - signature.storage.given.min
+            - usize::from(signature.storage.given.max.is_none());
+        let given_outputs =
+            || signature.outputs(count).filter(|result| result.source != Source::Derived);
+        let operands = || signature.operands.iter().zip(draft.spans());
+
+        let mut bindings = Bindings::new(signature);
+        for (operand, span) in operands() {
+            draft.types[span].iter().take(1).for_each(|&ty| bindings.bind(operand.ty, ty));
+        }
+        given_outputs().zip(draft.given()).for_each(|(result, &ty)| bindings.bind(result.ty, ty));
+
+        let wrong = |place, rule, found: String| -> Error {
+            let (opcode, expected) = (draft.name(&self.store), bindings.describe(self, rule));
+            ErrorKind::WrongType { opcode, place, expected, found }.into()
+        };
+        for (operand, span) in operands().filter(|(operand, _)| operand.ty != TypeRule::Any) {
+            for (position, &ty) in span.clone().zip(&draft.types[span]) {
+                if !bindings.allows(&self.store, operand.ty, ty) {
+                    return Err(wrong(
+                        draft.describe_operand(position),
+                        operand.ty,
+                        self.type_name(ty),
+                    ));
+                }
+            }
+        }
+
+        results.clear();
+        let mut given = draft.given().iter();
+        for result in signature.outputs(count) {
+            let place = || format!("result `{}`", result.name);
+            let ty = match (result.source, result.ty) {
+                // Left to an `infer` function or a constant's value.
+                (Source::Derived, TypeRule::Any | TypeRule::Kind { .. }) => Type::VOID,
+                (Source::Derived, rule) => match bindings.expected(rule) {
+                    Some(ty) => ty,
+                    None if signature.infers() || signature.has(Property::Constant) => Type::VOID,
+                    None => {
+                        return Err(wrong(place(), rule, "no such type for these operands".into()));
+                    }
+                },
+                (_, rule) => match given.next() {
+                    Some(&ty) if !bindings.allows(&self.store, rule, ty) => {
+                        return Err(wrong("given type".into(), rule, self.type_name(ty)));
+                    }
+                    ty => ty.copied().unwrap_or(Type::VOID),
+                },
+            };
+            results.push(ty);
+        }
+        self.check_by_hooks(draft, attributes, results)
+    }
+
+    fn check_by_hooks(
+        &self,
+        draft: &Draft,
+        attributes: Attributes<'_>,
+        results: &mut [Type],
+    ) -> Result<(), Error> {
+        let signature = draft.signature;
+        let attributes = match (attributes, signature.storage.pool) {
+            (Attributes::Held(attributes), _) => attributes,
+            (Attributes::Pooled(index), Some(pool)) => self.pools.at(pool).get(index),
+            (Attributes::Pooled(_), None) => &(),
+        };
+        let rejected = |message| ErrorKind::Rejected { opcode: draft.name(&self.store), message };
+
+        let value = attributes.position(0).filter(|_| signature.has(Property::Constant));
+        if let (Some(value), [ty]) =
+            (value.and_then(|value| value.downcast_ref::<Value>()), &mut *results)
+        {
+            if *ty != Type::VOID && *ty != value.ty() {
+                let (expected, found) = (self.type_name(*ty), value.ty().to_string());
+                let (opcode, place) = (draft.name(&self.store), "the value".into());
+                return Err(ErrorKind::WrongType { opcode, place, expected, found }.into());
+            }
+            *ty = value.ty();
+            self.check_late_results(draft, results)?;
+        }
+
+        let Some(hooks) = signature.storage.hooks else { return Ok(()) };
+        if let Some(infer) = hooks.infer {
+            let candidate = Candidate { graph: self, draft, attributes, results: &[] };
+            let derived = signature.outputs(results.len()).zip(results.iter_mut());
+            let mut derived = derived.filter(|(result, _)| result.source == Source::Derived);
+            infer(&candidate, &mut derived.by_ref().map(|(_, ty)| ty)).map_err(rejected)?;
+            for ty in results.iter_mut() {
+                *ty = self
+                    .store
+                    .live_type(*ty, || format!("{}: inferred type", draft.name(&self.store)))?;
+            }
+            self.check_late_results(draft, results)?;
+        }
+        let candidate = Candidate { graph: self, draft, attributes, results };
+        hooks
+            .checks
+            .iter()
+            .try_for_each(|check| check(&candidate))
+            .map_err(|message| rejected(message).into())
+    }
+
+    /// Holds result types that came from a value or a function to what the row says of them.
+    #[inline]
+    fn check_late_results(&self, draft: &Draft, results: &[Type]) -> Result<(), Error> {
+        if draft.signature.results.iter().all(|result| result.ty == TypeRule::Any) {
+            return Ok(());
+        }
+        let mut bindings = Bindings::new(draft.signature);
+        for (operand, span) in draft.signature.operands.iter().zip(draft.spans()) {
+            draft.types[span].iter().take(1).for_each(|&ty| bindings.bind(operand.ty, ty));
+        }
+        for (result, &ty) in draft.signature.outputs(results.len()).zip(results) {
+            bindings.bind(result.ty, ty);
+            if !bindings.allows(&self.store, result.ty, ty) {
+                return Err(ErrorKind::WrongType {
+                    opcode: draft.name(&self.store),
+                    place: format!("result `{}`", result.name),
+                    expected: bindings.describe(self, result.ty),
+                    found: self.type_name(ty),
+                }
+                .into());
+            }
+        }
+        Ok(())
+    }
+
+    /// A type for a message: `f32x4`, or `Pointer %3`.
+    pub(crate) fn type_name(&self, ty: Type) -> String {
+        match ty.node().and_then(|node| self.info(node)) {
+            Some(kind) => format!("{} {ty}", kind.name()),
+            None => ty.to_string(),
+        }
+    }
+}
+
+impl Signature {
+    fn infers(&self) -> bool {
+        self.storage.hooks.is_some_and(|hooks| hooks.infer.is_some())
+    }
+}
+
+/// What a row's type names stand for in one node. The first type that could be right decides.
+#[derive(Clone, Copy)]
+pub(crate) struct Bindings {
+    lanes: LaneSet,
+    has_num: bool,
+    lane: Option<Lane>,
+    vec: Option<Type>,
+    num: Option<Type>,
+    same: Option<Type>,
+    /// The first `mask`, `wide` or the like, which gives the length if no `vec` or `num` does.
+    related: Option<(TypeRule, Type)>,
+}
+
+impl Bindings {
+    pub fn new(signature: &Signature) -> Bindings {
+        let lanes = signature.lanes;
+        Bindings {
+            lanes,
+            has_num: signature.storage.has_num,
+            lane: lanes.single(),
+            vec: None,
+            num: None,
+            same: None,
+            related: None,
+        }
+    }
+
+    #[inline]
+    pub fn bind(&mut self, rule: TypeRule, ty: Type) {
+        let slot = match rule {
+            TypeRule::Vec if ty.is_vector() => &mut self.vec,
+            TypeRule::Num => &mut self.num,
+            TypeRule::Lane if ty.is_scalar() => &mut None,
+            TypeRule::Same => return self.same = self.same.or(Some(ty)),
+            TypeRule::Like(_) | TypeRule::Wide | TypeRule::Narrow
+                if ty.is_vector() || self.has_num =>
+            {
+                return self.related = self.related.or(Some((rule, ty)));
+            }
+            _ => return,
+        };
+        let Some(lane) = ty.lane() else { return };
+        if self.lane.map_or(self.lanes.is_empty() || self.lanes.contains(lane), |own| own == lane) {
+            self.lane = Some(lane);
+            slot.get_or_insert(ty);
+        }
+    }
+
+    pub fn lane(&self) -> Option<Lane> {
+        self.lane
+    }
+
+    /// The type that `mask`, `wide` and the like are relative to.
+    #[inline]
+    fn base(&self) -> Option<Type> {
+        self.vec.or(self.num).or_else(|| match self.related? {
+            (TypeRule::Like(_), ty) => ty.with_lane(self.lane?),
+            (_, ty) => ty.regrouped(self.lane?),
+        })
+    }
+
+    /// The one type that `rule` can be, if that is decided.
+    #[inline]
+    pub fn expected(&self, rule: TypeRule) -> Option<Type> {
+        match rule {
+            TypeRule::Vec => self.base().filter(|ty| ty.is_vector()),
+            TypeRule::Num => self.num.or_else(|| self.base()),
+            TypeRule::Lane => self.lane.map(Type::scalar),
+            TypeRule::Like(lane) => self.base()?.with_lane(lane),
+            TypeRule::Wide => self.base()?.regrouped(self.lane?.wide()?),
+            TypeRule::Narrow => self.base()?.regrouped(self.lane?.narrow()?),
+            TypeRule::Same => self.same,
+            TypeRule::Fixed(ty) => Some(ty),
+            TypeRule::Any | TypeRule::Kind { .. } => None,
+        }
+    }
+
+    #[inline]
+    pub fn allows(&self, store: &Store, rule: TypeRule, ty: Type) -> bool {
+        match rule {
+            TypeRule::Any => true,
+            TypeRule::Kind { first, len, .. } => ty.node().is_some_and(|node| {
+                store.record(node).row().is_some_and(|opcode| opcode.wrapping_sub(first) < len)
+            }),
+            // With no lane in sight, a `mask` can still say how long the others are.
+            TypeRule::Like(lane) if self.lane.is_none() => {
+                self.related.and_then(|(_, first)| first.with_lane(lane)) == Some(ty)
+            }
+            _ => self.expected(rule) == Some(ty),
+        }
+    }
+
+    #[cold]
+    fn describe(&self, graph: &AnyGraph, rule: TypeRule) -> String {
+        if let Some(ty) = self.expected(rule) {
+            return graph.type_name(ty);
+        }
+        let lanes: Vec<_> = match self.lane {
+            Some(lane) => [lane.name()].into(),
+            None => self.lanes.iter().map(Lane::name).collect(),
+        };
+        let of_lanes =
+            if lanes.is_empty() { String::new() } else { format!(" of {}", lanes.join(" or ")) };
+        let base = self.base().map_or_else(|| "`vec`".into(), |ty| ty.to_string());
+        match rule {
+            TypeRule::Vec => format!("a vector{of_lanes}"),
+            TypeRule::Num => format!("a scalar or vector{of_lanes}"),
+            TypeRule::Lane => format!("a scalar{of_lanes}"),
+            TypeRule::Like(lane) => format!("a vector of {lane}"),
+            TypeRule::Wide => format!("the size of {base} in lanes twice as wide"),
+            TypeRule::Narrow => format!("the size of {base} in lanes half as wide"),
+            TypeRule::Kind { name, .. } => format!("a type of kind {name}"),
+            _ => rule.to_string(),
+        }
+    }
+}

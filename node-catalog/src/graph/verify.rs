@@ -1,0 +1,79 @@
+//! Checking every invariant of a graph.
+
+use alloc::{format, vec::Vec};
+
+use super::{draft::Draft, typing::Attributes};
+use crate::{AnyGraph, Error, ErrorKind, NodeId};
+
+impl AnyGraph {
+    /// Checks the whole graph: no placeholder or illegal cycle is left, every node passes its row's
+    /// checks, equal nodes are one node, and the use lists are right.
+    ///
+    /// # Errors
+    /// The first fault found.
+    pub fn verify(&self) -> Result<(), Error> {
+        let nodes: Vec<NodeId> = self.store.firsts().collect();
+        let (mut draft, mut scratch, mut results) = (Draft::new(), Vec::new(), Vec::new());
+        let (mut shared, mut edges) = (0, 0);
+        let uses = self.store.uses.0.get();
+        for &node in &nodes {
+            scratch.clear();
+            self.dependencies(node, &mut scratch);
+            require(scratch.iter().all(|&id| self.store.is_live(id)), node, "uses a retired id")?;
+            shared += usize::from(self.verify_node(node, &mut draft, &mut results)?);
+            if uses.is_some() {
+                scratch.sort_unstable();
+                scratch.dedup();
+                edges += scratch.len();
+            }
+        }
+        let corrupt =
+            |what| Err(ErrorKind::Corrupt(format!("{what} do not match the nodes")).into());
+        if nodes.len() != self.len() || shared != self.store.indexed() {
+            return corrupt("the counts");
+        }
+        if uses.is_some_and(|uses| uses.edge_count() != edges) {
+            return corrupt("the use lists");
+        }
+        self.order(&nodes, |_| false).map(drop)
+    }
+
+    /// Says whether the node should be in the index.
+    fn verify_node(
+        &self,
+        node: NodeId,
+        draft: &mut Draft,
+        results: &mut Vec<crate::Type>,
+    ) -> Result<bool, Error> {
+        let record = self.store.record(node);
+        let signature = self.store.signature(record).ok_or(ErrorKind::Placeholder(node))?;
+        draft.load(&self.store, node, signature);
+        self.check_by_rules(draft, Attributes::Pooled(record.attributes()), results)?;
+        if let Some((&from, &to)) =
+            draft.results.iter().zip(&*results).find(|(from, to)| from != to)
+        {
+            return Err(self.type_change(node, from, to));
+        }
+        let ordered =
+            draft.commutative_pair().is_none_or(|(a, b)| draft.words[a] <= draft.words[b]);
+        require(ordered, node, "has its commutative operands out of order")?;
+
+        let whole = self.store.ids(node).all(|id| self.store.is_live(id));
+        let Some(place) = draft.place(&self.store, self.attribute_hash(node).filter(|_| whole))
+        else {
+            return Ok(false);
+        };
+        let pool = signature.storage.pool.map(|pool| self.pools.at(pool));
+        let same = |other| pool.is_none_or(|pool| pool.same_key(record.attributes(), other));
+        require(
+            draft.find(&self.store, place, same) == Some(node),
+            node,
+            "is not found by its key",
+        )?;
+        Ok(true)
+    }
+}
+
+fn require(holds: bool, node: NodeId, fault: &str) -> Result<(), Error> {
+    if holds { Ok(()) } else { Err(ErrorKind::Corrupt(format!("{node} {fault}")).into()) }
+}

@@ -1,0 +1,87 @@
+//! What generated code refers to. None of it is a stable interface.
+
+#![allow(missing_docs)]
+
+pub use node_macros::{Configure, catalog, for_each, rules};
+
+pub use self::prelude::*;
+pub use crate::{
+    __code_methods as code_methods, __conversions as conversions, __expression as expression,
+    __opcode_methods as opcode_methods, __serde_by_name as serde_by_name,
+    __serde_for_node as serde_for_node,
+};
+
+/// Imported whole where generated code has none of a user's tokens, which keeps it short and makes
+/// it immune to whatever the user's module calls `Option` or `u16`.
+pub mod prelude {
+    pub use core::clone::Clone;
+    pub use core::cmp::{Eq, Ord, PartialEq};
+    pub use core::fmt;
+    pub use core::hash::{Hash, Hasher};
+    pub use core::iter::{IntoIterator, Iterator};
+    pub use core::ops::FnMut;
+    pub use core::option::Option::{self, None, Some};
+    pub use core::primitive::{bool, str, u16, u32, u64, usize};
+    pub use core::result::Result::{self, Err, Ok};
+
+    pub use crate::table::column::{Show, ShowDebug, ShowOpaque};
+    pub use crate::table::rows::{Base, ClassRow, Layout, OpcodeRow, Signature};
+    pub use crate::table::{
+        AttributeInfo, Column, Count, KeyRole, Operand, Output, Source, Table, TypeRule,
+    };
+    pub use crate::{Lane, Opcodes, Property, Type};
+
+    with_alloc! {
+        pub use alloc::borrow::{Cow, ToOwned};
+
+        pub use crate::attribute::Scope;
+        pub use crate::attribute::argument::Argument;
+        pub use crate::attribute::field::{Foreign, Structural};
+        pub use crate::attribute::pool::{AnyPool, HasPool, Pool, Pools};
+        pub use crate::eval::meaning::{Kernels, Meaning, Meanings};
+        pub use crate::graph::candidate::Hooks;
+        pub use crate::graph::draft::Request;
+        pub use crate::graph::pieces::{Pieces, in_order};
+        pub use crate::graph::reader::{Reader, debug_view, no_such_opcode};
+        pub use crate::{Catalog, ClassView, NodeId, Parts, Results};
+
+        pub type Built<T = NodeId> = Result<T, crate::Error>;
+    }
+}
+
+with_alloc! {
+    pub use alloc::{string::String, vec, vec::Vec};
+
+    pub use crate::attribute::field::{Field, Marks, Role, merge_with, test_with};
+    pub use crate::attribute::peek::{Peek, PeekCopy, PeekReference};
+    pub use crate::eval::input::{Lanes, Many, Maybe, Scalar, Unseen};
+    pub use crate::eval::kernel::{After, Lanewise, Whole};
+    pub use crate::graph::candidate::{Check, Infer, infer_with};
+    pub use crate::graph::reader::Slot;
+    pub use crate::rules::check::expect_pass;
+    pub use crate::rules::compiled::{Bound, Case, Matches, Part, Rule, Rules, Template};
+}
+
+/// Parses a user's expression apart from the code around it, so a syntax error stays local.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __expression {
+    ($expression:expr) => {
+        $expression
+    };
+}
+
+#[cfg(not(feature = "serde"))]
+mod without_serde {
+    #[doc(hidden)]
+    #[macro_export]
+    macro_rules! __serde_by_name {
+        ($($ignored:tt)*) => {};
+    }
+
+    #[doc(hidden)]
+    #[macro_export]
+    macro_rules! __serde_for_node {
+        ($($ignored:tt)*) => {};
+    }
+}

@@ -1,0 +1,283 @@
+//! Turns a [`Template`] into nodes.
+//!
+//! The macro has decided every lane. Lengths, and whether a `num` is a vector, come from the type
+//! that is wanted and from the nodes that the pattern bound.
+
+use alloc::vec::Vec;
+use core::fmt;
+
+use super::compiled::{Bound, Case, Rule, Template};
+use crate::graph::{draft::Request, typing::Bindings};
+use crate::table::{Count, Property, Source, TypeRule, rows::Base, rows::Signature};
+use crate::{AnyGraph, Error, Lane, NodeId, Type, Value};
+
+pub(crate) struct Builder<'a> {
+    pub graph: &'a mut AnyGraph,
+    pub base: &'a Base,
+    pub bound: &'a mut Bound,
+    /// Lends its length to a type that nothing else decides.
+    pub shape: Type,
+    /// The node of each op in the template, operands first.
+    pub ops: &'a mut Vec<NodeId>,
+}
+
+/// Why a rule that matched does not fire.
+#[derive(Debug)]
+pub(crate) enum Refusal {
+    Graph(Error),
+    ChangesType(Type, Type),
+    NoConstant(Type),
+    Effect,
+    /// The replacement contains the node that it replaces.
+    Regress,
+}
+
+impl Builder<'_> {
+    /// Builds a case's replacement for `root`. If that is refused, the graph has no new node.
+    pub fn replacement(
+        &mut self,
+        rule: &Rule,
+        case: &Case,
+        root: NodeId,
+    ) -> Result<NodeId, Refusal> {
+        let (start, ty) = (self.graph.id_bound(), self.graph.store.record(root).ty);
+        self.ops.clear();
+        let built = self.build(&case.replacement, Some(ty)).and_then(|new| {
+            let found = self.graph.store.record(new).ty;
+            if found != ty {
+                Err(Refusal::ChangesType(ty, found))
+            } else if new == root {
+                Ok(new)
+            } else if self.ops.iter().any(|&op| self.graph.operands(op).contains(&root)) {
+                Err(Refusal::Regress)
+            } else if self.keeps_effects(rule, root) {
+                Ok(new)
+            } else {
+                Err(Refusal::Effect)
+            }
+        });
+        built.inspect_err(|_| self.graph.remove_since(start))
+    }
+
+    /// Inner nodes of the pattern stay in the graph, so only the root's effect is at stake. A trap is
+    /// the one effect that a rule may move, or drop where the checker has seen that it cannot happen.
+    fn keeps_effects(&self, rule: &Rule, root: NodeId) -> bool {
+        let graph = &*self.graph;
+        let mut traps = 0;
+        for &op in self.ops.iter() {
+            match graph.effect(op) {
+                Effect::None => {}
+                Effect::Trap => traps += 1,
+                Effect::Other => return false,
+            }
+        }
+        match graph.effect(root) {
+            Effect::None => traps == 0,
+            Effect::Trap if graph.store.id_types(root).len() > 1 => false,
+            Effect::Trap => traps == 1 || traps == 0 && !rule.unchecked && !rule.inexact,
+            Effect::Other => false,
+        }
+    }
+
+    /// An unbound variable becomes a placeholder, which is how the checker gets its inputs.
+    pub fn build(&mut self, template: &Template, wanted: Option<Type>) -> Result<NodeId, Refusal> {
+        let (bits, lane) = match *template {
+            Template::Node(index, lane, _) => {
+                if let Some(id) = self.bound.nodes[usize::from(index)] {
+                    return Ok(id);
+                }
+                let ty = wanted.unwrap_or_else(|| {
+                    self.shaped(lane.or(self.shape.lane()).unwrap_or(Lane::I32))
+                });
+                return Ok(
+                    *self.bound.nodes[usize::from(index)].insert(self.graph.placeholder(ty)?)
+                );
+            }
+            Template::Named(index, inner) => {
+                let id = self.build(inner, wanted)?;
+                return Ok(*self.bound.nodes[usize::from(index)].insert(id));
+            }
+            Template::Op(opcode, lane, attributes, operands) => {
+                return self.op(self.base.raise(opcode), lane, attributes, operands, wanted);
+            }
+            Template::Constant(index, lane, _) => (self.bound.constants[usize::from(index)], lane),
+            Template::Literal(bits, lane) => (bits, lane),
+            Template::Computed(bits, lane) => (bits(), lane),
+        };
+        let ty = wanted.and_then(|ty| ty.with_lane(lane)).unwrap_or_else(|| self.shaped(lane));
+        let value = Value::from_splat_bits(ty, bits).ok_or(Refusal::NoConstant(ty))?;
+        Ok(self.graph.build_constant(&value).ok_or(Refusal::NoConstant(ty))??)
+    }
+
+    fn op(
+        &mut self,
+        opcode: u16,
+        lane: Option<Lane>,
+        attributes: Option<u8>,
+        operands: &[Template],
+        wanted: Option<Type>,
+    ) -> Result<NodeId, Refusal> {
+        let signature = self.graph.table().signature(opcode);
+        // Most operands are bound nodes, and then the graph's own check works out the rest.
+        let mut bindings = None;
+        let mut expected = |builder: &Self, rule| {
+            bindings
+                .get_or_insert_with(|| builder.decide(signature, lane, operands, wanted))
+                .expected(rule)
+        };
+        let (mut few, mut many) = ([NodeId(0); 4], Vec::new());
+        let ids = few.get_mut(..operands.len()).unwrap_or_else(|| {
+            many.resize(operands.len(), NodeId(0));
+            &mut many
+        });
+        for ((id, template), rule) in
+            ids.iter_mut().zip(operands).zip(rules(signature, operands.len()))
+        {
+            *id = match self.bound_node(template) {
+                Some(id) => id,
+                None => self.build(template, expected(self, rule))?,
+            };
+        }
+        let mut given = Vec::new();
+        for (position, result) in signature
+            .results
+            .iter()
+            .enumerate()
+            .filter(|(_, result)| result.source != Source::Derived)
+        {
+            let ty = wanted.filter(|_| position == 0).or_else(|| expected(self, result.ty));
+            given.push(ty.unwrap_or(self.shape));
+        }
+        let fields = attributes.map_or(&[][..], |index| &self.bound.attributes[usize::from(index)]);
+        let id = self.graph.build_request(Request::Flat(opcode, ids, &given), fields)?;
+        self.ops.push(id);
+        Ok(id)
+    }
+
+    #[inline]
+    fn bound_node(&self, template: &Template) -> Option<NodeId> {
+        if let Template::Node(index, ..) = *template {
+            self.bound.nodes[usize::from(index)]
+        } else {
+            None
+        }
+    }
+
+    /// What the row's type names stand for, with the shape filling any gap.
+    fn decide(
+        &self,
+        signature: &Signature,
+        lane: Option<Lane>,
+        operands: &[Template],
+        wanted: Option<Type>,
+    ) -> Bindings {
+        let mut bindings = self.bindings(signature, lane, operands, wanted);
+        if let Some(lane) = bindings.lane().or(self.shape.lane()) {
+            let has = |rule| signature.operands.iter().any(|operand| operand.ty == rule);
+            let vector =
+                Some(self.shaped(lane)).filter(|ty| ty.is_vector()).or(Type::vector(lane, 1));
+            match vector {
+                _ if has(TypeRule::Num) && bindings.expected(TypeRule::Num).is_none() => {
+                    bindings.bind(TypeRule::Num, self.shaped(lane))
+                }
+                Some(vector) if bindings.expected(TypeRule::Num).is_none() => {
+                    bindings.bind(TypeRule::Vec, vector)
+                }
+                _ => {}
+            }
+            bindings.bind(TypeRule::Same, self.shaped(lane));
+        }
+        bindings
+    }
+
+    fn bindings(
+        &self,
+        signature: &Signature,
+        lane: Option<Lane>,
+        operands: &[Template],
+        wanted: Option<Type>,
+    ) -> Bindings {
+        let mut bindings = Bindings::new(signature);
+        lane.into_iter().for_each(|lane| bindings.bind(TypeRule::Lane, Type::scalar(lane)));
+        if let (Some(result), Some(ty)) = (signature.results.first(), wanted) {
+            bindings.bind(result.ty, ty);
+        }
+        for (template, rule) in operands.iter().zip(rules(signature, operands.len())) {
+            if bindings.expected(rule).is_none() {
+                self.natural_type(template).into_iter().for_each(|ty| bindings.bind(rule, ty));
+            }
+        }
+        bindings
+    }
+
+    /// The type that a template has whatever is wanted of it, if it has one.
+    fn natural_type(&self, template: &Template) -> Option<Type> {
+        match *template {
+            Template::Named(_, inner) => self.natural_type(inner),
+            Template::Op(opcode, lane, _, operands) => {
+                let signature = self.graph.table().signature(self.base.raise(opcode));
+                self.bindings(signature, lane, operands, None)
+                    .expected(signature.results.first()?.ty)
+            }
+            _ => self.bound_node(template).map(|id| self.graph.store.record(id).ty),
+        }
+    }
+
+    fn shaped(&self, lane: Lane) -> Type {
+        self.shape.with_lane(lane).unwrap_or(Type::scalar(lane))
+    }
+}
+
+/// The rule of each of `len` operands. Optional and variadic ones take what is left over, from the left.
+pub(crate) fn rules(signature: &Signature, len: usize) -> impl Iterator<Item = TypeRule> + use<> {
+    let mut left = len.saturating_sub(signature.arity.min);
+    signature.operands.iter().flat_map(move |operand| {
+        let extra = match operand.count {
+            Count::One => return core::iter::repeat_n(operand.ty, 1),
+            Count::Optional => left.min(1),
+            Count::Variadic => left,
+        };
+        left -= extra;
+        core::iter::repeat_n(operand.ty, extra)
+    })
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Effect {
+    None,
+    Trap,
+    /// It writes, or is not shared.
+    Other,
+}
+
+impl AnyGraph {
+    #[inline]
+    pub(crate) fn effect(&self, id: NodeId) -> Effect {
+        match self.store.signature(self.store.record(id)) {
+            Some(row) if !row.storage.shared || row.has(Property::Writes) => Effect::Other,
+            Some(row) if row.storage.pool.is_some() && self.attribute_hash(id).is_none() => {
+                Effect::Other
+            }
+            Some(row) if row.has(Property::Traps) => Effect::Trap,
+            _ => Effect::None,
+        }
+    }
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Refusal {
+        Refusal::Graph(error)
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Refusal::Graph(error) => error.fmt(f),
+            Refusal::ChangesType(from, to) => write!(f, "it would change a {from} into a {to}"),
+            Refusal::NoConstant(ty) => write!(f, "the table has no `constant` row for a {ty}"),
+            Refusal::Effect => f.write_str("it would drop or add an effect"),
+            Refusal::Regress => f.write_str("its replacement contains the node that it replaces"),
+        }
+    }
+}

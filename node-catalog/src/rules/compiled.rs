@@ -1,0 +1,216 @@
+//! What `rules!` emits, and what its matching code calls.
+
+use alloc::{borrow::Cow, vec::Vec};
+
+use crate::attribute::Fields;
+use crate::graph::reader::Reader;
+use crate::table::{Property, Table, TypeRule, rows::Base};
+use crate::{AnyGraph, Error, Lane, LaneType, NodeId, Value};
+
+#[derive(Debug)]
+pub struct Rules {
+    pub name: &'static str,
+    /// The table whose opcode numbers these rules use.
+    pub table: &'static Table,
+    pub parts: &'static [Part],
+}
+
+#[derive(Debug)]
+pub enum Part {
+    Include(&'static Rules),
+    /// The cases of opcode `n` are `cases[starts[n]..starts[n + 1]]`, in the order of their rules.
+    Own {
+        rules: &'static [Rule],
+        starts: &'static [u32],
+        cases: &'static [Case],
+    },
+}
+
+#[derive(Debug)]
+pub struct Rule {
+    pub name: &'static str,
+    pub inexact: bool,
+    pub unchecked: bool,
+    /// The numbers that the rule mentions, for the checker to try.
+    pub hints: &'static [i128],
+}
+
+/// Tests a pattern and its guard, and fills in what the replacement needs.
+pub type Matches = fn(Matcher<'_>, NodeId, &mut Bound) -> bool;
+
+/// A rule with all of its opcodes and lanes decided.
+#[derive(Debug)]
+pub struct Case {
+    pub rule: u32,
+    /// The lane that the root must have, where its opcode does not say.
+    pub lane: Option<Lane>,
+    pub matches: Matches,
+    /// Only the checker reads this.
+    pub pattern: Template,
+    pub replacement: Template,
+}
+
+/// Nodes to build. A constant has one value in every lane, given by its bits.
+#[derive(Clone, Copy, Debug)]
+pub enum Template {
+    /// An entry of `Bound::nodes`, with its lane if that is known, and its name.
+    Node(u8, Option<Lane>, &'static str),
+    /// `name @ pattern`.
+    Named(u8, &'static Template),
+    /// An entry of `Bound::constants`.
+    Constant(u8, Lane, &'static str),
+    Literal(u128, Lane),
+    Computed(fn() -> u128, Lane),
+    /// With an entry of `Bound::attributes`, if the opcode has any.
+    Op(u16, Option<Lane>, Option<u8>, &'static [Template]),
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Bound {
+    pub nodes: Vec<Option<NodeId>>,
+    pub constants: Vec<u128>,
+    pub attributes: Vec<Fields>,
+}
+
+impl Bound {
+    #[inline]
+    pub fn set(&mut self, nodes: &[NodeId], constants: &[u128]) {
+        self.nodes.clear();
+        self.nodes.extend(nodes.iter().copied().map(Some));
+        self.constants.clear();
+        self.constants.extend(constants);
+        self.attributes.clear();
+    }
+
+    #[inline]
+    pub fn lane<T: LaneType>(bits: u128) -> T {
+        T::read(&bits.to_le_bytes()[..T::LANE.bytes()])
+    }
+
+    #[inline]
+    pub fn bits<T: LaneType>(lane: T) -> u128 {
+        let mut bytes = [0; 16];
+        lane.write(&mut bytes[..T::LANE.bytes()]);
+        u128::from_le_bytes(bytes)
+    }
+}
+
+/// The rules between two includes, as they apply to one graph.
+#[derive(Clone, Copy)]
+pub(crate) struct Segment {
+    pub base: Base,
+    pub rules: &'static [Rule],
+    /// How many rules come before.
+    pub first_rule: usize,
+    starts: &'static [u32],
+    pub cases: &'static [Case],
+}
+
+impl Rules {
+    /// Every segment in order. A set that is included twice counts where it first is.
+    pub(crate) fn segments(&'static self, table: &'static Table) -> Result<Vec<Segment>, Error> {
+        let (mut segments, mut seen, mut first_rule) = (Vec::new(), Vec::from([self]), 0);
+        let mut open = Vec::from([(self, self.parts.iter())]);
+        while let Some((set, parts)) = open.last_mut() {
+            match parts.next() {
+                Some(&Part::Own { rules, starts, cases }) => {
+                    segments.push(Segment {
+                        base: table.base(set.table)?,
+                        rules,
+                        first_rule,
+                        starts,
+                        cases,
+                    });
+                    first_rule += rules.len();
+                }
+                Some(&Part::Include(other))
+                    if seen.iter().all(|&set| !core::ptr::eq(set, other)) =>
+                {
+                    seen.push(other);
+                    open.push((other, other.parts.iter()));
+                }
+                Some(Part::Include(_)) => {}
+                None => drop(open.pop()),
+            }
+        }
+        Ok(segments)
+    }
+}
+
+impl Segment {
+    /// The cases whose root is `opcode`, in the graph's numbering.
+    #[inline]
+    pub fn cases_of(&self, opcode: u16) -> &'static [Case] {
+        match self.base.lower(opcode).and_then(|own| self.starts.get(usize::from(own)..)) {
+            Some(&[start, end, ..]) => &self.cases[start as usize..end as usize],
+            _ => &[],
+        }
+    }
+}
+
+/// A graph as one rule set's code sees it.
+#[derive(Clone, Copy, Debug)]
+pub struct Matcher<'g> {
+    pub graph: &'g AnyGraph,
+    pub(crate) base: &'g Base,
+}
+
+impl<'g> Matcher<'g> {
+    /// Whether `id` is the first result of an `opcode` node of `lane`.
+    #[inline]
+    pub fn is(self, id: NodeId, opcode: u16, lane: Option<Lane>) -> bool {
+        self.graph.store.record(id).opcode == self.base.raise(opcode) && self.has_lane(id, lane)
+    }
+
+    fn has_lane(self, id: NodeId, lane: Option<Lane>) -> bool {
+        self.graph.store.first(id) == id
+            && (lane.is_none() || self.graph.row_lane(self.graph.expect_node(id)) == lane)
+    }
+
+    /// The operands, if there are `N`, or at least `N` with `more`.
+    #[inline]
+    pub fn operands<const N: usize>(self, id: NodeId, more: bool) -> Option<[NodeId; N]> {
+        let operands = self.graph.store.operands(self.graph.store.record(id));
+        operands.first_chunk().copied().filter(|_| more || operands.len() == N)
+    }
+
+    /// The operands of a row that has them in its record.
+    #[inline]
+    pub fn words(self, id: NodeId) -> [NodeId; 3] {
+        self.graph.store.record(id).words
+    }
+
+    /// The bits of every lane, if `id` is a constant whose lanes are all equal.
+    #[inline]
+    pub fn bits(self, id: NodeId) -> Option<u128> {
+        let store = &self.graph.store;
+        let is_constant = store.signature(store.record(id))?.has(Property::Constant);
+        is_constant
+            .then(|| self.graph.constant(id))?
+            .and_then(|value: Cow<Value>| value.splat_bits())
+    }
+
+    #[inline]
+    pub fn attribute<T: 'static>(self, id: NodeId, position: usize) -> &'g T {
+        self.graph.expect_node(id).attribute(Some(position))
+    }
+}
+
+impl AnyGraph {
+    /// What the row's `vec`, `lane`, `num` or `T` has as its lane in this node.
+    #[inline]
+    pub(crate) fn row_lane(&self, node: Reader<'_>) -> Option<Lane> {
+        let signature = node.signature();
+        let of = |wanted: fn(TypeRule) -> bool| {
+            let results =
+                signature.results.first().filter(|result| wanted(result.ty)).map(|_| node.id);
+            let operands =
+                signature.operands.iter().enumerate().filter(|(_, operand)| wanted(operand.ty));
+            results.or_else(|| operands.filter_map(|(position, _)| node.optional(position)).next())
+        };
+        signature.lanes.single().or_else(|| {
+            let id = of(|rule| rule.binds_lane() && rule != TypeRule::Same);
+            self.store.record(id.or_else(|| of(|rule| rule == TypeRule::Same))?).ty.lane()
+        })
+    }
+}

@@ -1,0 +1,58 @@
+//! Constant folding: a one-node program on the evaluator's kernels.
+
+use alloc::vec::Vec;
+
+use super::build::Effect;
+use crate::eval::meaning::Meanings;
+use crate::eval::program::{Flow, Memory, Program, Slot};
+use crate::table::Property;
+use crate::{AnyGraph, NodeId, Value};
+
+/// Keeps its buffers from one node to the next.
+#[derive(Default)]
+pub(crate) struct Folder {
+    program: Program<'static>,
+    memory: Memory,
+    slots: Vec<Slot>,
+}
+
+impl Folder {
+    /// The value of `id`, if its meaning sees only constants and does not trap.
+    #[inline]
+    pub fn value(&mut self, graph: &AnyGraph, meanings: &Meanings, id: NodeId) -> Option<Value> {
+        let store = &graph.store;
+        let is_constant = |&id: &NodeId| {
+            store.signature(store.record(id)).is_some_and(|row| row.has(Property::Constant))
+        };
+        let may_be_unseen = |&id: &NodeId| store.record(id).ty.lane().is_none();
+        let operands = store.operands(store.record(id));
+        let is_ready =
+            operands.iter().all(|operand| is_constant(operand) || may_be_unseen(operand));
+        (is_ready && !is_constant(&id)).then(|| self.evaluate(graph, meanings, id))?
+    }
+
+    fn evaluate(&mut self, graph: &AnyGraph, meanings: &Meanings, id: NodeId) -> Option<Value> {
+        let node = graph.reader(id).filter(|_| graph.effect(id) != Effect::Other)?;
+        let meaning = graph.meaning(meanings, node)?;
+        self.memory.clear();
+        self.slots.clear();
+        for (position, _) in meaning.inputs.iter().enumerate().filter(|(_, lane)| lane.is_some()) {
+            for &operand in node.many(position) {
+                let (value, slot) =
+                    (graph.constant(operand)?, self.memory.allocate(graph, operand).ok()?);
+                self.memory.write(slot, &value);
+                self.slots.push(slot);
+            }
+        }
+        let (out, mut value) =
+            (self.memory.allocate(graph, id).ok()?, Value::zero(graph.ty(id)).ok()?);
+        let mut program = core::mem::take(&mut self.program).recycle();
+        let mut slots = self.slots.iter().copied();
+        let laid_out =
+            program.push(graph, node, meaning, out, &mut |_| slots.next().unwrap_or_default());
+        let is_done = laid_out.is_ok() && program.run(&mut self.memory) == Flow::DONE;
+        self.program = program.recycle();
+        self.memory.read(out, &mut value);
+        is_done.then_some(value)
+    }
+}

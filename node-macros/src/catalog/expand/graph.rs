@@ -1,0 +1,66 @@
+//! `Graph`, its pools of attributes, and the `Catalog` impl that ties the other parts together.
+
+use proc_macro2::Ident;
+use quote::quote;
+
+use super::{Code, Expander, lints};
+use crate::name::ident;
+use crate::tokens::{Number, nested};
+
+impl Expander<'_> {
+    pub(super) fn graph(&self) -> Code {
+        let (runtime, lints) = (self.runtime, lints());
+        let count = self.pools.items.len();
+        let lists =
+            self.pools.items.iter().map(|fields| {
+                nested(fields.iter().map(|field| field.field_type(runtime, &quote!())))
+            });
+        let aliases: Vec<_> = (0..count).map(|pool| ident(&format!("__Fields{pool}"))).collect();
+        let (numbers, pools): (Vec<_>, Vec<_>) =
+            (0..count).map(|pool| (Number(pool), pool_name(pool))).unzip();
+        let lifetime = self.view_lifetime();
+        let public = quote! {
+            /// A graph of this table's nodes.
+            #lints
+            pub type Graph = #runtime::Graph<Opcode>;
+        };
+        let private = quote! {
+            #(type #aliases = #lists;)*
+
+            #[derive(::core::clone::Clone, ::core::default::Default)]
+            pub struct __Pools { #(#pools: Pool<#aliases>,)* }
+
+            impl Pools for __Pools {
+                fn get(&self, pool: u16) -> Option<&dyn AnyPool> {
+                    match pool { #(#numbers => Some(&self.#pools),)* _ => None }
+                }
+                fn get_mut(&mut self, pool: u16) -> Option<&mut dyn AnyPool> {
+                    match pool { #(#numbers => Some(&mut self.#pools),)* _ => None }
+                }
+            }
+
+            #(impl HasPool<#numbers, #aliases> for __Pools {
+                #[inline]
+                fn pool(&mut self) -> &mut Pool<#aliases> { &mut self.#pools }
+            })*
+
+            impl Catalog for Opcode {
+                type View<'g> = View #lifetime;
+                type Constructors<'g> = Constructors<'g>;
+                type Pools = __Pools;
+
+                #[inline(always)]
+                fn view<'g>(node: Reader<'g>, pools: &'g __Pools) -> View #lifetime { __view(node, pools) }
+                #[inline]
+                fn constructors(graph: &mut Graph) -> Constructors<'_> { Constructors(graph) }
+                #[inline]
+                fn meanings() -> &'static Meanings { Opcode::__meanings() }
+            }
+        };
+        Code { public, private }
+    }
+}
+
+pub(super) fn pool_name(pool: usize) -> Ident {
+    ident(&format!("pool{pool}"))
+}

@@ -1,0 +1,60 @@
+//! `emit visitor`.
+
+use proc_macro2::Ident;
+use quote::quote;
+
+use super::{Code, Expander, lints};
+use crate::name::{Name, ident};
+
+impl Expander<'_> {
+    pub(super) fn visitor(&self) -> Code {
+        let (catalog, runtime, lints) = (self.catalog, self.runtime, lints());
+        let signature = quote!((&mut self, graph: &Graph, node: #runtime::NodeId) -> Self::Output);
+        let method = |name: &Name, what: &str, parent: Option<usize>| {
+            let parent = parent.map_or_else(
+                || ident("fallback"),
+                |class| method_name(&catalog.classes[class].row.name),
+            );
+            let (docs, name) = (
+                format!("Visits `{what}::{name}`. By default it calls `{parent}`."),
+                method_name(name),
+            );
+            quote!(#[doc = #docs] #[inline] fn #name #signature { self.#parent(graph, node) })
+        };
+        let classes =
+            catalog.classes.iter().map(|class| method(&class.row.name, "Class", class.parent));
+        let named = || catalog.opcodes.iter().filter(|opcode| opcode.constructor.is_some());
+        let leaves = named().filter(|opcode| opcode.class.is_none());
+        let opcodes = leaves.map(|opcode| method(&opcode.name, "Opcode", opcode.parent));
+        let arms = named().map(|opcode| {
+            let (variant, method) = (opcode.name.local(), method_name(&opcode.name));
+            quote!(::core::option::Option::Some(Opcode::#variant) => self.#method(graph, node),)
+        });
+        let public = quote! {
+            /// A pass with a method for each opcode and class. Each calls its parent's unless you
+            /// write it, and the roots call `fallback`.
+            #lints
+            pub trait Visitor {
+                /// What visiting a node gives.
+                type Output;
+
+                /// Visits a node that no other method handles, or a placeholder.
+                fn fallback #signature;
+
+                /// Calls the method for the node's opcode.
+                #[inline]
+                fn visit #signature {
+                    match graph.try_opcode(node) { #(#arms)* _ => self.fallback(graph, node) }
+                }
+
+                #(#classes)*
+                #(#opcodes)*
+            }
+        };
+        Code { public, ..Code::default() }
+    }
+}
+
+fn method_name(name: &Name) -> Ident {
+    ident(&format!("visit_{}", name.snake().trim_end_matches('_')))
+}

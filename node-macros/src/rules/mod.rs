@@ -1,0 +1,166 @@
+//! `rules!`, in stages: `parse`, `check` for names and counts, `lanes` for the cases of each rule,
+//! and `case` for their code. A rule with a mistake is reported and left out.
+
+mod case;
+mod check;
+mod lanes;
+mod literal;
+mod parse;
+
+use std::collections::HashMap;
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+
+use self::case::CaseExpander;
+use self::parse::{Header, Item, Rule};
+use crate::catalog::{lints, model::Catalog};
+use crate::errors::Errors;
+use crate::invocation::{Invocation, Row};
+use crate::name::{Name, ident};
+use crate::tokens::{Mentions, Number};
+
+/// A table, with the opcodes that each name in a rule stands for: one, or a family's members.
+pub struct Opcodes<'a> {
+    catalog: &'a Catalog<'a>,
+    by_name: HashMap<&'a str, Vec<usize>>,
+}
+
+pub fn expand(invocation: &mut Invocation) -> TokenStream {
+    if let Some(again) = invocation.configure("rules") {
+        return again;
+    }
+    let Some(first) = invocation.rows.first() else {
+        return quote!(
+            ::core::compile_error! { "expected a first row such as `pub Simplify for crate::ir;`" }
+        );
+    };
+    let header = match parse::parse_header(first, &mut invocation.errors) {
+        Ok(header) => header,
+        Err(error) => return error.to_compile_error(),
+    };
+    let Some(table) = &invocation.base else {
+        invocation.errors = Errors::default();
+        return invocation.fetch("rules", &header.module);
+    };
+    let Invocation { runtime, rows, errors, .. } = invocation;
+    rows[0].require_end(errors);
+    crate::catalog::with_exported(table, |catalog| {
+        if !catalog.table.base_has_graph {
+            return syn::Error::new_spanned(
+                &header.module,
+                "this table emits no graph for rules to rewrite",
+            )
+            .to_compile_error();
+        }
+        let mut by_name: HashMap<&str, Vec<usize>> = HashMap::new();
+        for (index, opcode) in catalog.opcodes.iter().enumerate() {
+            by_name.insert(&opcode.name.text, vec![index]);
+        }
+        for class in catalog.classes.iter().filter(|class| class.row.is_family) {
+            by_name.insert(
+                &class.row.name.text,
+                (class.opcodes.start..).take(class.members).collect(),
+            );
+        }
+        SetExpander { runtime, header: &header, opcodes: Opcodes { catalog, by_name } }
+            .expand(&rows[1..], errors)
+    })
+}
+
+struct SetExpander<'a> {
+    runtime: &'a TokenStream,
+    header: &'a Header,
+    opcodes: Opcodes<'a>,
+}
+
+/// The rules since the last `include`.
+#[derive(Default)]
+struct Segment {
+    rules: Vec<TokenStream>,
+    cases: Vec<(usize, TokenStream)>,
+}
+
+impl SetExpander<'_> {
+    fn expand(&self, rows: &[Row], errors: &mut Errors) -> TokenStream {
+        let (runtime, Header { docs, visibility, name, module }) = (self.runtime, self.header);
+        let (mut parts, mut segment, mut tests) = (Vec::new(), Segment::default(), Vec::new());
+        let mut names: HashMap<String, Name> = HashMap::new();
+        for row in rows {
+            match parse::parse_item(row, errors).inspect(|_| row.require_end(errors)) {
+                Ok(Item::Include(other)) => {
+                    parts.extend(self.part(std::mem::take(&mut segment)));
+                    parts.push(quote!(#other.included_in::<#module::Opcode>()));
+                }
+                Ok(Item::Rule(rule)) => {
+                    match names.insert(rule.name.text.clone(), rule.name.clone()) {
+                        Some(earlier) => errors.duplicate("rule", &rule.name, &earlier),
+                        None => tests.extend(self.rule(&rule, row, &mut segment, errors)),
+                    }
+                }
+                Err(error) => errors.push(error),
+            }
+        }
+        parts.extend(self.part(segment));
+
+        let (lints, text) = (lints(), &name.text);
+        let docs = docs.with(&format!("A set of rewrite rules, {} of them its own.", names.len()));
+        quote! {
+            #docs
+            #lints
+            #[allow(irrefutable_let_patterns)]
+            #visibility static #name: #runtime::RuleSet<#module::Opcode> = #runtime::RuleSet::new(&#runtime::__private::Rules {
+                name: #text,
+                table: #module::Opcode::TABLE,
+                parts: &[#(#parts),*],
+            });
+            #(#tests)*
+        }
+    }
+
+    /// Adds a rule to `segment`, and gives its test.
+    fn rule(
+        &self,
+        rule: &Rule,
+        row: &Row,
+        segment: &mut Segment,
+        errors: &mut Errors,
+    ) -> Option<TokenStream> {
+        let (runtime, set, tokens) = (self.runtime, &self.header.name, row.to_token_stream());
+        let cases = check::check_rule(rule, &self.opcodes, errors)
+            .then(|| lanes::cases(rule, &self.opcodes, errors))?;
+        let mentions = Mentions::of(&tokens);
+        for case in &cases {
+            let expander = CaseExpander::new(self.opcodes.catalog, runtime, &self.header.module);
+            segment.cases.push(expander.expand(rule, segment.rules.len(), case, &mentions));
+        }
+        let (name, Rule { inexact, unchecked, .. }, hints) =
+            (&rule.name.text, rule, literal::integers(&tokens));
+        segment.rules.push(quote!(#runtime::__private::Rule { name: #name, inexact: #inexact, unchecked: #unchecked, hints: &[#(#hints),*] }));
+
+        let test = ident(&format!("{}_rule_{name}", set.snake().trim_end_matches('_')));
+        (!unchecked).then(|| {
+            quote! {
+                #[cfg(test)]
+                #[allow(unnameable_test_items, non_snake_case)]
+                #[::core::prelude::v1::test]
+                fn #test() { #runtime::__private::expect_pass(#set.check_rule(#name)); }
+            }
+        })
+    }
+
+    fn part(&self, Segment { rules, mut cases }: Segment) -> Option<TokenStream> {
+        cases.sort_by_key(|(opcode, _)| *opcode);
+        let last = cases.last()?.0;
+        let starts = (0..=last + 1)
+            .map(|opcode| Number(cases.partition_point(|(other, _)| *other < opcode)));
+        // An item each, since the compiler's time for one body grows faster than its size.
+        let names: Vec<_> =
+            (0..cases.len()).map(|index| ident(&format!("__CASE{index}"))).collect();
+        let (runtime, values) = (self.runtime, cases.iter().map(|(_, case)| case));
+        Some(quote!({
+            #(const #names: #runtime::__private::Case = #values;)*
+            #runtime::__private::Part::Own { rules: &[#(#rules),*], starts: &[#(#starts),*], cases: &[#(#names),*] }
+        }))
+    }
+}

@@ -1,0 +1,3 @@
+//! One test program, so that it links once.
+
+mod usage;
