@@ -194,7 +194,12 @@ impl Value {
 
     #[cold]
     fn unconvertible<T>(&self) -> Error {
-        ErrorKind::Value(format!("{} is not a `{}`", self.ty, core::any::type_name::<T>())).into()
+        ErrorKind::Value(format!(
+            "{} does not convert to `{}`",
+            self.ty,
+            core::any::type_name::<T>()
+        ))
+        .into()
     }
 }
 

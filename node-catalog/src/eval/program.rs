@@ -130,9 +130,8 @@ impl Memory {
     pub fn allocate(&mut self, graph: &AnyGraph, id: NodeId) -> Result<Slot, Error> {
         let ty = graph.ty(id);
         let (Some(lane), Some(bytes)) = (ty.lane(), ty.bytes()) else {
-            return Err(
-                graph.cannot_eval(id, format_args!("a {} has no value", graph.type_name(ty)))
-            );
+            return Err(graph
+                .cannot_eval(id, format_args!("the type {} has no values", graph.type_name(ty))));
         };
         let (offset, len) = (self.0.len() * size_of::<u128>(), bytes.div_ceil(size_of::<u128>()));
         if u32::try_from(offset + bytes).is_err() {
@@ -269,7 +268,7 @@ impl<'g> Program<'g> {
         }
         graph.cannot_eval(
             node,
-            format_args!("its meaning does not give the lanes of a {}", graph.ty(node)),
+            format_args!("its meaning does not give the lanes of {}", graph.ty(node)),
         )
     }
 }

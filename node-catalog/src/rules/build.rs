@@ -274,8 +274,10 @@ impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Refusal::Graph(error) => error.fmt(f),
-            Refusal::ChangesType(from, to) => write!(f, "it would change a {from} into a {to}"),
-            Refusal::NoConstant(ty) => write!(f, "the table has no `constant` row for a {ty}"),
+            Refusal::ChangesType(from, to) => {
+                write!(f, "it would change the type from {from} to {to}")
+            }
+            Refusal::NoConstant(ty) => write!(f, "the table has no `constant` row for {ty}"),
             Refusal::Effect => f.write_str("it would drop or add an effect"),
             Refusal::Regress => f.write_str("its replacement contains the node that it replaces"),
         }

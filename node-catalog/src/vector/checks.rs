@@ -46,5 +46,5 @@ pub fn sub_vector(node: &Candidate) -> Checked {
     if matches!(bytes, 4 | 8) && ty.bytes() >= Some(bytes.into()) {
         return Ok(());
     }
-    Err(format!("attribute `bytes`: expected 4 or 8 and no more than a {ty} has, found {bytes}"))
+    Err(format!("attribute `bytes`: expected 4 or 8 and no more than {ty} has, found {bytes}"))
 }

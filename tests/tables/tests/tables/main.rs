@@ -1,3 +1,4 @@
 //! One test program, so that it links once.
 
+mod refusals;
 mod usage;
