@@ -1,0 +1,118 @@
+//! Edits must cost what they touch, and memory must stay level under load.
+
+use fastrand::Rng;
+use node_catalog::{NodeId, Type};
+
+use crate::heap;
+use crate::interning::trace::ir::{Graph, Opcode};
+use crate::interning::trace::{Workload, by_constructor, replay, splat};
+use crate::measure::{at_most, header, race, row, timed};
+
+/// `work` gives the time for `size` units of it.
+fn growth(name: &str, size: usize, work: impl Fn(usize) -> f64) {
+    let [[tenth], [whole]] = [size / 10, size].map(|size| race(size, [&mut || (work(size), ())]));
+    row(name, &[tenth, whole], at_most(whole / tenth, 2.0));
+}
+
+fn graph_of(nodes: usize) -> (Graph, Vec<NodeId>) {
+    let g: Graph = replay(
+        &Workload { repeats: 0, ..Workload::shaped("", nodes) }.trace(1),
+        &mut Vec::new(),
+        by_constructor,
+    );
+    let ids = g.nodes().collect();
+    (g, ids)
+}
+
+pub fn run() {
+    header(
+        "Nanoseconds for each, use lists included:",
+        &["Work", "At a tenth", "At full size", "Growth"],
+    );
+    growth("100,000 replacements among a million nodes", 100_000, |size| {
+        let ((mut g, ids), mut rng) = (graph_of(10 * size), Rng::with_seed(2));
+        let olds: Vec<_> = (0..size).map(|_| rng.usize(100..ids.len())).collect();
+        let replace = |&old: &usize| _ = g.replace(ids[old], ids[old - 1 - old % 50]).unwrap();
+        timed(|| olds.iter().for_each(replace)).0
+    });
+    growth("a million users of one replaced operand", 1_000_000, |size| {
+        let mut g = Graph::new();
+        let [old, new] = [0, 1].map(|index| g.ins().param(index, Type::F32X4).unwrap());
+        (0..size).fold(new, |last, _| g.ins().sub_f(last, old).unwrap());
+        timed(|| g.replace(old, new).unwrap()).0
+    });
+    growth("a million nodes that merge, one after another", 1_000_000, |size| {
+        let mut g = Graph::new();
+        let starts = [0, 1].map(|index| g.ins().param(index, Type::F32X4).unwrap());
+        starts
+            .iter()
+            .for_each(|&start| _ = (0..size).fold(start, |last, _| g.ins().neg_f(last).unwrap()));
+        timed(|| assert_eq!(g.replace(starts[1], starts[0]).unwrap().len(), size)).0
+    });
+    let whole_graph = |name, work: fn(&mut Graph, &[NodeId])| {
+        growth(name, 1_000_000, |size| {
+            let (mut g, ids) = graph_of(size);
+            timed(|| work(&mut g, &ids)).0
+        });
+    };
+    whole_graph("ordering a million nodes", |g, ids| _ = g.topological_order(ids).unwrap());
+    whole_graph("verifying them", |g, _| g.verify().unwrap());
+    whole_graph("compacting them", |g, _| _ = g.compact().unwrap());
+    whole_graph("removing them", |g, _| _ = g.remove_dead(&[]).unwrap());
+}
+
+/// Builds, edits and removes at random, and compacts after every million operations.
+pub fn load() {
+    let (mut g, mut rng) = (Graph::new(), Rng::with_seed(3));
+    let mut held: Vec<NodeId> = Vec::new();
+    let base = heap::in_use();
+    header(
+        "A hundred million operations:",
+        &["Millions", "Peak, MB", "After compaction, MB", "Nanoseconds for each", "Nodes kept"],
+    );
+    let (mut peak, mut time) = (0, 0.0);
+    for million in 1..=100 {
+        let (spent, ()) = timed(|| {
+            for step in 0..1_000_000 {
+                let mut pick = || held[rng.usize(..held.len())];
+                if step % 50_000 == 0 {
+                    // Half of what is held starts afresh, so that old nodes die.
+                    held.truncate(8);
+                    held.extend((0..4096).map(|n| g.ins().const_(splat(n + step)).unwrap()));
+                    held.rotate_left(8);
+                    g.remove_dead(&held).unwrap();
+                    continue;
+                }
+                let (a, b, c) = (pick(), pick(), pick());
+                let [old, young] = [g.resolve(a).min(g.resolve(b)), g.resolve(a).max(g.resolve(b))];
+                match rng.u8(..20) {
+                    // Edges only ever lead to older nodes, so there is no cycle.
+                    0 if g.operands(old).is_empty() => _ = g.replace(young, old).unwrap(),
+                    1 if g.operands(old).is_empty() && g.operands(young).len() == 2 => {
+                        _ = g.set_operands(young, &[old, old]).unwrap()
+                    }
+                    _ => {
+                        let (opcode, slot) =
+                            ([Opcode::AddF, Opcode::SubF][rng.usize(..2)], rng.usize(..held.len()));
+                        held[slot] = g.build(opcode, &[a, c]).unwrap();
+                    }
+                }
+            }
+            peak = peak.max(heap::in_use() - base);
+            g.remove_dead(&held).unwrap();
+            let (compacted, map) = g.compact().unwrap();
+            held.iter_mut().for_each(|id| *id = map[*id]);
+            g = compacted;
+        });
+        time += spent;
+        if million % 20 == 0 {
+            g.verify().unwrap();
+            row(
+                million,
+                &[peak as f64 / 1e6, (heap::in_use() - base) as f64 / 1e6, time / 2e7],
+                g.len(),
+            );
+            (peak, time) = (0, 0.0);
+        }
+    }
+}

@@ -1,0 +1,218 @@
+//! Seeded streams of requests, and each entrant's way of answering one.
+
+use fastrand::Rng;
+use node_catalog::{NodeId, Type, Value};
+
+use self::ir::{Graph, Opcode};
+use super::{Interner, egg_ids, ordered};
+
+pub mod ir {
+    node_catalog::catalog! {
+        emit opcodes, graph, node, visitor;
+
+        lanes Float { F = f32 }
+
+        class Unary (a: vec) -> vec;
+        class Binary (a: vec, b: vec) -> vec;
+
+        op Param { index: u32 } -> given [input];
+        op Const { value: node_catalog::Value } [constant];
+        op Neg<Float>: Unary;
+        op Abs<Float>: Unary;
+        op Add<Float>: Binary [commutative];
+        op Mul<Float>: Binary [commutative];
+        op Sub<Float>: Binary;
+        op Div<Float>: Binary;
+        op Fma<Float> (a: vec, b: vec, c: vec) -> vec;
+    }
+}
+
+/// The operands are the positions of earlier requests. A leaf has its number first.
+#[derive(Clone, Copy)]
+pub struct Request(pub Opcode, pub [u32; 3]);
+
+#[derive(Clone, Copy)]
+pub struct Workload {
+    pub name: &'static str,
+    pub requests: usize,
+    /// The share of requests, in percent, that repeat one of the last 256.
+    pub repeats: u32,
+    pub scattered: bool,
+}
+
+impl Workload {
+    pub const fn shaped(name: &'static str, requests: usize) -> Workload {
+        Workload { name, requests, repeats: 25, scattered: false }
+    }
+
+    /// Enough graphs for a million requests, so that no predictor learns one by heart.
+    pub fn traces(self) -> Vec<Vec<Request>> {
+        (0..1_000_000usize.div_ceil(self.requests)).map(|seed| self.trace(seed as u64)).collect()
+    }
+
+    pub fn trace(self, seed: u64) -> Vec<Request> {
+        use Opcode::*;
+        let mut rng = Rng::with_seed(seed);
+        let mut trace: Vec<_> = (0..16).map(|index| Request(Param, [index, 0, 0])).collect();
+        while trace.len() < self.requests {
+            let len = trace.len() as u32;
+            let recent = |rng: &mut Rng, window: u32| len - 1 - rng.u32(..window.min(len));
+            let operands = [(); 3].map(|()| match rng.u32(..100) {
+                _ if self.scattered => rng.u32(..len),
+                0..15 => rng.u32(..16),
+                15..90 => recent(&mut rng, 8),
+                _ => recent(&mut rng, 1024),
+            });
+            trace.push(match rng.u32(..100) {
+                _ if rng.u32(..100) < self.repeats => trace[recent(&mut rng, 256) as usize],
+                0..5 => Request(Const, [rng.u32(..1 << 24), 0, 0]),
+                5..15 => Request([NegF, AbsF][rng.usize(..2)], operands),
+                15..90 => Request([AddF, MulF, SubF, DivF][rng.usize(..4)], operands),
+                _ => Request(FmaF, operands),
+            });
+        }
+        trace
+    }
+}
+
+/// Answers a trace with a new `S`. `ids` has the answer to each request so far.
+#[inline]
+pub fn replay<S: Default, Id>(
+    trace: &[Request],
+    ids: &mut Vec<Id>,
+    answer: impl Fn(&mut S, Request, &[Id]) -> Id,
+) -> S {
+    let mut state = S::default();
+    ids.clear();
+    for &request in trace {
+        let id = answer(&mut state, request, ids);
+        ids.push(id);
+    }
+    state
+}
+
+#[inline]
+pub fn splat(number: u32) -> Value {
+    Value::from([number as f32; 4])
+}
+
+#[inline]
+pub fn by_constructor(g: &mut Graph, Request(opcode, operands): Request, ids: &[NodeId]) -> NodeId {
+    let x = |position: usize| ids[operands[position] as usize];
+    let built = match opcode {
+        Opcode::Param => g.ins().param(operands[0], Type::F32X4),
+        Opcode::Const => g.ins().const_(splat(operands[0])),
+        Opcode::NegF => g.ins().neg_f(x(0)),
+        Opcode::AbsF => g.ins().abs_f(x(0)),
+        Opcode::AddF => g.ins().add_f(x(0), x(1)),
+        Opcode::MulF => g.ins().mul_f(x(0), x(1)),
+        Opcode::SubF => g.ins().sub_f(x(0), x(1)),
+        Opcode::DivF => g.ins().div_f(x(0), x(1)),
+        Opcode::FmaF => g.ins().fma_f(x(0), x(1), x(2)),
+    };
+    built.unwrap()
+}
+
+#[inline]
+pub fn by_opcode(g: &mut Graph, Request(opcode, operands): Request, ids: &[NodeId]) -> NodeId {
+    let x = |position: usize| ids[operands[position] as usize];
+    let built = match opcode {
+        Opcode::Param => {
+            g.build_with(opcode, &[], &[("index", operands[0].into())], &[Type::F32X4])
+        }
+        Opcode::Const => g.build_with(opcode, &[], &[("value", splat(operands[0]).into())], &[]),
+        Opcode::NegF | Opcode::AbsF => g.build(opcode, &[x(0)]),
+        Opcode::FmaF => g.build(opcode, &[x(0), x(1), x(2)]),
+        _ => g.build(opcode, &[x(0), x(1)]),
+    };
+    built.unwrap()
+}
+
+#[inline]
+pub fn owned<Id: Copy>(Request(opcode, operands): Request, ids: &[Id]) -> ir::Node<Id> {
+    use ir::Node;
+    let x = |position: usize| ids[operands[position] as usize];
+    match opcode {
+        Opcode::Param => Node::Param { index: operands[0], ty: Type::F32X4 },
+        Opcode::Const => Node::Const { value: splat(operands[0]) },
+        Opcode::NegF => Node::NegF { a: x(0) },
+        Opcode::AbsF => Node::AbsF { a: x(0) },
+        Opcode::AddF => Node::AddF { a: x(0), b: x(1) },
+        Opcode::MulF => Node::MulF { a: x(0), b: x(1) },
+        Opcode::SubF => Node::SubF { a: x(0), b: x(1) },
+        Opcode::DivF => Node::DivF { a: x(0), b: x(1) },
+        Opcode::FmaF => Node::FmaF { a: x(0), b: x(1), c: x(2) },
+    }
+}
+
+/// The peers' best form: 16 bytes, no types, and a constant as one number.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Hand<C = u32> {
+    Param(u32),
+    Const(C),
+    Neg(u32),
+    Abs(u32),
+    Add(u32, u32),
+    Mul(u32, u32),
+    Sub(u32, u32),
+    Div(u32, u32),
+    Fma(u32, u32, u32),
+}
+
+#[inline]
+pub fn hand<C>(
+    Request(opcode, operands): Request,
+    ids: &[u32],
+    constant: impl Fn(u32) -> C,
+) -> Hand<C> {
+    let x = |position: usize| ids[operands[position] as usize];
+    let commuted = |make: fn(u32, u32) -> Hand<C>| {
+        let [a, b] = ordered(x(0), x(1));
+        make(a, b)
+    };
+    match opcode {
+        Opcode::Param => Hand::Param(operands[0]),
+        Opcode::Const => Hand::Const(constant(operands[0])),
+        Opcode::NegF => Hand::Neg(x(0)),
+        Opcode::AbsF => Hand::Abs(x(0)),
+        Opcode::AddF => commuted(Hand::Add),
+        Opcode::MulF => commuted(Hand::Mul),
+        Opcode::SubF => Hand::Sub(x(0), x(1)),
+        Opcode::DivF => Hand::Div(x(0), x(1)),
+        Opcode::FmaF => Hand::Fma(x(0), x(1), x(2)),
+    }
+}
+
+#[inline]
+pub fn by_hand(interner: &mut impl Interner<Hand>, request: Request, ids: &[u32]) -> u32 {
+    interner.intern(hand(request, ids, |number| number))
+}
+
+egg::define_language! {
+    pub enum Egg {
+        Param(u32),
+        Const(i32),
+        "neg" = Neg([egg::Id; 1]),
+        "abs" = Abs([egg::Id; 1]),
+        "+" = Add([egg::Id; 2]),
+        "*" = Mul([egg::Id; 2]),
+        "-" = Sub([egg::Id; 2]),
+        "/" = Div([egg::Id; 2]),
+        "fma" = Fma([egg::Id; 3]),
+    }
+}
+
+#[inline]
+pub fn by_egg(graph: &mut egg::EGraph<Egg, ()>, request: Request, ids: &[u32]) -> u32 {
+    graph.intern(match hand(request, ids, |number| number as i32) {
+        Hand::Param(index) => Egg::Param(index),
+        Hand::Const(number) => Egg::Const(number),
+        Hand::Neg(a) => Egg::Neg(egg_ids([a])),
+        Hand::Abs(a) => Egg::Abs(egg_ids([a])),
+        Hand::Add(a, b) => Egg::Add(egg_ids([a, b])),
+        Hand::Mul(a, b) => Egg::Mul(egg_ids([a, b])),
+        Hand::Sub(a, b) => Egg::Sub(egg_ids([a, b])),
+        Hand::Div(a, b) => Egg::Div(egg_ids([a, b])),
+        Hand::Fma(a, b, c) => Egg::Fma(egg_ids([a, b, c])),
+    })
+}

@@ -1,0 +1,135 @@
+//! Requests that get no help from the slots beside an operand.
+
+use node_catalog::{Type, Value};
+
+use self::ir::Graph;
+use super::{IndexSet, Interner};
+use crate::measure::{at_least, at_most, header, race, row, timed};
+
+mod ir {
+    node_catalog::catalog! {
+        type Array(element: type) { length: u32 };
+
+        op Param { index: u32 } -> given;
+        op Const { value: node_catalog::Value } [constant];
+        op Sub (a: i32, b: i32) -> i32;
+        op Call (arguments: i32*) -> i32;
+        op Symbol { name: String } -> i32;
+    }
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Hand {
+    Param(u32),
+    Const([i32; 4]),
+    Sub(u32, u32),
+    Call(Box<[u32]>),
+    Symbol(Box<str>),
+}
+
+/// `ours` and `peer` each make `size` requests, and are timed at a tenth of that too.
+fn case(
+    name: &str,
+    size: usize,
+    ours: impl Fn(&mut Graph, usize),
+    peer: impl Fn(&mut IndexSet<Hand>, usize),
+) {
+    let at = |size| {
+        let ours = &mut || {
+            timed(|| {
+                let mut g = Graph::new();
+                ours(&mut g, size);
+                g.len()
+            })
+        };
+        let peer = &mut || {
+            timed(|| {
+                let mut set = IndexSet::default();
+                peer(&mut set, size);
+                set.len()
+            })
+        };
+        race(size, [ours, peer])
+    };
+    let ([tenth, peer_tenth], [ours, peer]) = (at(size / 10), at(size));
+    row(
+        name,
+        &[tenth, peer_tenth, ours, peer],
+        at_least((peer / ours).min(peer_tenth / tenth), 0.8),
+    );
+}
+
+pub fn run() {
+    header(
+        "Nanoseconds for a request:",
+        &[
+            "Case",
+            "node-catalog, at a tenth",
+            "`IndexSet`, at a tenth",
+            "node-catalog",
+            "`IndexSet`",
+            "Speed, the lower",
+        ],
+    );
+    // The shared operand is the youngest, so all its users are anchored at it.
+    case(
+        "one operand with a million users",
+        1_000_000,
+        |g, size| {
+            let ids: Vec<_> =
+                (0..=size as u32).map(|index| g.ins().param(index, Type::I32).unwrap()).collect();
+            ids[..size].iter().for_each(|&id| _ = g.ins().sub(id, ids[size]).unwrap());
+        },
+        |set, size| {
+            let ids: Vec<_> =
+                (0..=size as u32).map(|index| set.intern(Hand::Param(index))).collect();
+            ids[..size].iter().for_each(|&id| _ = set.intern(Hand::Sub(id, ids[size])));
+        },
+    );
+    case(
+        "10,000 nodes of 1,000 operands",
+        10_000,
+        |g, size| {
+            let mut ids: Vec<_> =
+                (0..1000).map(|index| g.ins().param(index, Type::I32).unwrap()).collect();
+            (0..size).for_each(|start| ids.push(g.ins().call(&ids[start..]).unwrap()));
+        },
+        |set, size| {
+            let mut ids: Vec<_> = (0..1000).map(|index| set.intern(Hand::Param(index))).collect();
+            (0..size).for_each(|start| ids.push(set.intern(Hand::Call(ids[start..].into()))));
+        },
+    );
+    let lanes = |n: usize| [n as i32, 1, 2, (n / 7) as i32];
+    case(
+        "a million constants",
+        1_000_000,
+        |g, size| (0..size).for_each(|n| _ = g.ins().const_(Value::from(lanes(n))).unwrap()),
+        |set, size| (0..size).for_each(|n| _ = set.intern(Hand::Const(lanes(n)))),
+    );
+    let names: Vec<_> = (0..50_000).map(|n| format!("{}{n}", "long_name".repeat(110))).collect();
+    case(
+        "100,000 strings of 1 kB, each twice",
+        100_000,
+        |g, size| (0..size).for_each(|n| _ = g.ins().symbol(names[n / 2].as_str()).unwrap()),
+        |set, size| {
+            (0..size).for_each(|n| _ = set.intern(Hand::Symbol(names[n / 2].as_str().into())))
+        },
+    );
+}
+
+/// Asks again for the same hundred types, among ever more others.
+pub fn types() {
+    let among = |count: u32| {
+        let mut g = Graph::new();
+        (0..count).for_each(|length| _ = g.ins().array(Type::I32, length).unwrap());
+        move || {
+            timed(|| {
+                (0..100_000)
+                    .for_each(|n| _ = g.ins().array(Type::I32, n % 100 * (count / 100)).unwrap())
+            })
+        }
+    };
+    header("Nanoseconds to ask for a type:", &["Work", "Among 100", "Among 100,000", "Growth"]);
+    let times = race(100_000, [&mut among(100), &mut among(100_000)]);
+    row("an array type", &times, at_most(times[1] / times[0], 1.5));
+}
