@@ -71,5 +71,11 @@ with_alloc! {
     pub use value::Value;
 }
 
+#[cfg(feature = "memory")]
+pub mod memory;
+#[cfg(feature = "operand")]
+pub mod operand;
+#[cfg(feature = "shader")]
+pub mod shader;
 #[cfg(feature = "vector")]
 pub mod vector;
