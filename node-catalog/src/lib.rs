@@ -65,7 +65,8 @@ with_alloc! {
     pub use eval::Evaluator;
     pub use rules::RuleSet;
     pub use graph::{
-        AnyGraph, Candidate, Catalog, ClassView, Graph, IdMap, NodeId, NodeMap, Parts, Results,
+        AnyGraph, Candidate, Catalog, ClassView, Fingerprint, Graph, IdMap, NodeId, NodeMap, Parts,
+        Results,
     };
     pub use node_macros::Attribute;
     pub use value::Value;

@@ -9,6 +9,7 @@ mod copy;
 #[doc(hidden)]
 pub(crate) mod draft;
 pub(crate) mod edit;
+mod fingerprint;
 mod id;
 mod intern;
 pub(crate) mod order;
@@ -27,6 +28,7 @@ use core::ops::{Deref, DerefMut};
 
 pub use any::AnyGraph;
 pub use candidate::Candidate;
+pub use fingerprint::Fingerprint;
 pub use id::{IdMap, NodeId, NodeMap, Results};
 pub use parts::Parts;
 
