@@ -80,3 +80,8 @@ pub mod operand;
 pub mod shader;
 #[cfg(feature = "vector")]
 pub mod vector;
+
+#[cfg(any(feature = "text", feature = "serde"))]
+pub mod storage;
+#[cfg(feature = "text")]
+pub mod text;

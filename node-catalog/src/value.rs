@@ -278,10 +278,17 @@ conversions! {
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some(lane) = self.ty.lane() else { return Ok(()) };
+        let Some(bits) = self.splat_bits() else { return self.write_every_lane(f) };
         write!(f, "{} ", self.ty)?;
-        if let Some(bits) = self.splat_bits() {
-            return write_lane(f, lane, bits);
-        }
+        write_lane(f, lane, bits)
+    }
+}
+
+impl Value {
+    /// Writes the type and a list of lanes, even if they are equal.
+    pub(crate) fn write_every_lane(&self, f: &mut impl fmt::Write) -> fmt::Result {
+        let Some(lane) = self.ty.lane() else { return Ok(()) };
+        write!(f, "{} ", self.ty)?;
         for index in 0..self.ty.lanes() as usize {
             f.write_str(if index == 0 { "[" } else { ", " })?;
             write_lane(f, lane, self.lane_bits(index))?;

@@ -82,50 +82,74 @@ impl Data {
 /// Prints the text form, such as `Register {number: 3}` or `[1, 2]`.
 impl fmt::Display for Data {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Data::Bool(value) => write!(f, "{value}"),
-            Data::Int(value) => write!(f, "{value}"),
-            Data::BigInt(value) => write!(f, "{value}"),
-            Data::F32(bits) => write_lane(f, Lane::F32, (*bits).into()),
-            Data::F64(bits) => write_lane(f, Lane::F64, (*bits).into()),
-            Data::Text(text) => write!(f, "{text:?}"),
-            Data::Type(ty) => write!(f, "{ty}"),
-            Data::Value(value) => write!(f, "{value}"),
-            Data::Option(None) => f.write_str("None"),
-            Data::Option(Some(inner)) => write!(f, "Some({inner})"),
-            Data::List(items) => write_joined(f, "[]", items, |f, item| write!(f, "{item}")),
-            Data::Struct(fields) => write_fields(f, fields),
-            Data::Variant(name, fields) => {
-                f.write_str(name)?;
-                match fields.first() {
-                    None => Ok(()),
-                    Some((first, _)) if first == "0" => write_fields(f, fields),
-                    Some(_) => f.write_str(" ").and_then(|()| write_fields(f, fields)),
-                }
-            }
-            Data::Opaque(opaque) => write!(f, "opaque({:?})", format!("{opaque:?}")),
+        write_data(f, self)
+    }
+}
+
+/// Where the text of [`Data`] goes. A printer has its own way with types and constants.
+pub(crate) trait DataWriter: fmt::Write {
+    fn write_type(&mut self, ty: Type) -> fmt::Result {
+        write!(self, "{ty}")
+    }
+
+    fn write_value(&mut self, value: &Value) -> fmt::Result {
+        write!(self, "{value}")
+    }
+}
+
+impl DataWriter for fmt::Formatter<'_> {}
+
+fn write_data<W: DataWriter>(f: &mut W, data: &Data) -> fmt::Result {
+    match data {
+        Data::Bool(value) => write!(f, "{value}"),
+        Data::Int(value) => write!(f, "{value}"),
+        Data::BigInt(value) => write!(f, "{value}"),
+        Data::F32(bits) => write_lane(f, Lane::F32, (*bits).into()),
+        Data::F64(bits) => write_lane(f, Lane::F64, (*bits).into()),
+        Data::Text(text) => write!(f, "{text:?}"),
+        Data::Type(ty) => f.write_type(*ty),
+        Data::Value(value) => f.write_value(value),
+        Data::Option(None) => f.write_str("None"),
+        Data::Option(Some(inner)) => {
+            f.write_str("Some")?;
+            write_joined(f, "()", core::slice::from_ref(&**inner), write_data)
         }
+        Data::List(items) => write_joined(f, "[]", items, write_data),
+        Data::Struct(fields) => write_fields(f, fields),
+        Data::Variant(name, fields) => {
+            f.write_str(name)?;
+            match fields.first() {
+                None => Ok(()),
+                Some((first, _)) if first == "0" => write_fields(f, fields),
+                Some(_) => f.write_str(" ").and_then(|()| write_fields(f, fields)),
+            }
+        }
+        Data::Opaque(opaque) => write!(f, "opaque({:?})", format!("{opaque:?}")),
     }
 }
 
 /// Writes `{name: value}`, or `(value)` for a tuple.
-pub(crate) fn write_fields(
-    f: &mut fmt::Formatter<'_>,
+pub(crate) fn write_fields<W: DataWriter>(
+    f: &mut W,
     fields: &[(Cow<'static, str>, Data)],
 ) -> fmt::Result {
     match fields.first() {
         Some((first, _)) if first == "0" => {
-            write_joined(f, "()", fields, |f, (_, data)| write!(f, "{data}"))
+            write_joined(f, "()", fields, |f, (_, data)| write_data(f, data))
         }
-        _ => write_joined(f, "{}", fields, |f, (name, data)| write!(f, "{name}: {data}")),
+        _ => write_joined(f, "{}", fields, |f, (name, data)| {
+            f.write_str(name)?;
+            f.write_str(": ")?;
+            write_data(f, data)
+        }),
     }
 }
 
-fn write_joined<T>(
-    f: &mut fmt::Formatter<'_>,
+fn write_joined<W: DataWriter, T>(
+    f: &mut W,
     brackets: &str,
     items: &[T],
-    write: impl Fn(&mut fmt::Formatter<'_>, &T) -> fmt::Result,
+    write: fn(&mut W, &T) -> fmt::Result,
 ) -> fmt::Result {
     f.write_str(&brackets[..1])?;
     for (index, item) in items.iter().enumerate() {

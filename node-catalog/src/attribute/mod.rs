@@ -6,7 +6,7 @@
 #[doc(hidden)]
 pub(crate) mod argument;
 mod containers;
-mod data;
+pub(crate) mod data;
 #[doc(hidden)]
 pub(crate) mod field;
 #[doc(hidden)]

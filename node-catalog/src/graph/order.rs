@@ -77,7 +77,11 @@ impl AnyGraph {
     }
 
     /// Numbers the strongly connected components so that dependencies come first (Tarjan).
-    fn components(&self, nodes: &[NodeId], stop: impl Fn(NodeId) -> bool) -> NodeMap<u32> {
+    pub(crate) fn components(
+        &self,
+        nodes: &[NodeId],
+        stop: impl Fn(NodeId) -> bool,
+    ) -> NodeMap<u32> {
         // A node's visit number, lowered to the least that it reaches; once its component is complete,
         // `DONE` plus that component's number, which no minimum picks.
         const DONE: u32 = 1 << 31;

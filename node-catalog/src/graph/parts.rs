@@ -96,6 +96,29 @@ impl AnyGraph {
         }
     }
 
+    /// Builds a node that is never shared, and has lost the results at the positions that `is_lost`
+    /// accepts. A refusal may leave an unused entry in a pool.
+    #[cfg(any(feature = "text", feature = "serde"))]
+    pub(crate) fn build_partial(
+        &mut self,
+        request: Request<'_>,
+        attributes: &[(Cow<'static, str>, Data)],
+        is_lost: &dyn Fn(usize) -> bool,
+    ) -> Result<NodeId, Error> {
+        let entry = self.stage_fields(request.opcode(), attributes)?;
+        if let Some(pool) = self.table().signature(request.opcode()).storage.pool {
+            self.settle_attributes(request.opcode(), pool, entry)?;
+        }
+        self.draft.fill(&self.store, request)?;
+        self.check_draft(super::typing::Attributes::Pooled(entry))?;
+        let first = self.store.append(&self.draft, entry)?;
+        for (_, id) in self.store.ids(first).enumerate().filter(|&(at, _)| is_lost(at)) {
+            self.store.retire(id, None);
+        }
+        self.note_uses(first);
+        Ok(first)
+    }
+
     /// Puts attributes at the end of their pool.
     pub(super) fn stage_fields(
         &mut self,

@@ -188,6 +188,19 @@ impl AnyGraph {
         self.propagate(cascade);
     }
 
+    /// Replaces placeholders all at once, so that a node that uses many is rewritten once.
+    #[cfg(any(feature = "text", feature = "serde"))]
+    pub(crate) fn fill_placeholders(&mut self, fillings: &[(NodeId, NodeId)]) {
+        self.uses();
+        let mut cascade = Cascade::default();
+        for &(placeholder, node) in fillings {
+            self.store.retire(placeholder, Some(self.store.resolve(node)));
+            self.note_uses(placeholder);
+            cascade.pending.push_back(placeholder);
+        }
+        self.propagate(&mut cascade);
+    }
+
     /// Breadth first, so that a node with many merging operands is rewritten once for most of them.
     fn propagate(&mut self, cascade: &mut Cascade) {
         while let Some(&retired) = cascade.pending.front() {

@@ -1,0 +1,200 @@
+//! Printing nodes as lines. Only attributes and types go through `fmt`.
+
+use alloc::{string::String, vec::Vec};
+use core::fmt::{self, Write};
+
+use super::Names;
+use super::attributes::SplatBudget;
+use super::operands::{groups, implied_types};
+use crate::attribute::data::{DataWriter, write_fields};
+use crate::graph::draft::Draft;
+use crate::storage::FORMAT_VERSION;
+use crate::storage::listing::{Entry, Listing};
+use crate::table::{Count, OpcodeInfo};
+use crate::{AnyGraph, Error, NodeId, NodeMap, Type, Value};
+
+pub(super) fn print(graph: &AnyGraph, roots: &[NodeId], names: &Names) -> Result<String, Error> {
+    const USUAL_LINE: usize = 40;
+    let listing = Listing::new(graph, roots)?;
+    let mut printer = Printer {
+        text: String::with_capacity(USUAL_LINE * (listing.order.len() + 1)),
+        names: names_by_number(graph, &listing, names),
+        splats: SplatBudget::new(),
+    };
+    printer.header(&listing.roots);
+    let (mut draft, mut entry) = (Draft::new(), Entry::default());
+    for &first in &listing.order {
+        if !printer.plain_node(graph, &listing, first) {
+            let opcode = listing.read(first, &mut draft, &mut entry)?;
+            let implied = implied_by_earlier(opcode, &listing, &draft, &entry);
+            printer.node(opcode, &entry, &implied).expect("a string takes any text");
+        }
+    }
+    Ok(printer.text)
+}
+
+fn names_by_number<'n>(
+    graph: &AnyGraph,
+    listing: &Listing<'_>,
+    names: &'n Names,
+) -> NodeMap<Option<&'n str>> {
+    let mut by_number = NodeMap::new();
+    if !names.by_name.is_empty() {
+        let by_id = names.by_id(graph);
+        for id in listing.order.iter().flat_map(|&first| graph.store.ids(first)) {
+            if by_id[id].is_some() {
+                by_number[NodeId(listing.number(id))] = by_id[id];
+            }
+        }
+    }
+    by_number
+}
+
+/// The types that the parser will infer for the operands, if any of them is defined later.
+fn implied_by_earlier(
+    opcode: OpcodeInfo,
+    listing: &Listing<'_>,
+    draft: &Draft,
+    entry: &Entry,
+) -> Vec<Option<Type>> {
+    let Some(nearest) = entry.ahead.iter().map(|&(number, _)| number).min() else {
+        return Vec::new();
+    };
+    let typed = entry.operands.iter().zip(&draft.types);
+    let known: Vec<_> =
+        typed.map(|(&number, &ty)| (number < nearest).then(|| listing.numbered_type(ty))).collect();
+    implied_types(opcode, &known, &entry.counts, &entry.types)
+}
+
+struct Printer<'n> {
+    text: String,
+    names: NodeMap<Option<&'n str>>,
+    splats: SplatBudget,
+}
+
+impl Printer<'_> {
+    /// The roots come first, so that a file that was cut short misses them.
+    fn header(&mut self, roots: &[u32]) {
+        self.text.push_str("version ");
+        self.text.push_str(itoa::Buffer::new().format(FORMAT_VERSION));
+        for (position, &root) in roots.iter().enumerate() {
+            self.text.push_str(if position == 0 { "\nroots " } else { ", " });
+            self.name(root);
+        }
+        self.text.push('\n');
+    }
+
+    #[inline]
+    fn name(&mut self, number: u32) {
+        self.text.push('%');
+        match self.names[NodeId(number)] {
+            Some(name) => self.text.push_str(name),
+            None => self.text.push_str(itoa::Buffer::new().format(number)),
+        }
+    }
+
+    /// Prints the node if it is only an opcode and a few earlier operands, as most are.
+    #[inline]
+    fn plain_node(&mut self, graph: &AnyGraph, listing: &Listing<'_>, id: NodeId) -> bool {
+        let record = graph.store.record(id);
+        let Some(row) = record.row() else { return false };
+        let opcode = graph.table().opcode_at(row.into());
+        let signature = opcode.signature();
+        if signature.storage.plain == u8::MAX || graph.is_cyclic(id) {
+            return false;
+        }
+        let (operands, mut numbers) = (graph.store.operands(record), [0; 3]);
+        numbers.iter_mut().zip(operands).for_each(|(number, &id)| *number = listing.number(id));
+        if let Some((a, b)) = opcode.commutative() {
+            (numbers[a], numbers[b]) = (numbers[a].min(numbers[b]), numbers[a].max(numbers[b]));
+        }
+        self.name(listing.number(id));
+        self.text.push_str(" = ");
+        self.text.push_str(opcode.name());
+        for (position, &number) in numbers[..operands.len()].iter().enumerate() {
+            if position > 0 {
+                self.text.push(',');
+            }
+            self.text.push(' ');
+            self.name(number);
+        }
+        self.text.push('\n');
+        true
+    }
+
+    fn node(&mut self, opcode: OpcodeInfo, entry: &Entry, implied: &[Option<Type>]) -> fmt::Result {
+        for (position, result) in entry.results.iter().enumerate() {
+            self.text.push_str(if position == 0 { "" } else { ", " });
+            match *result {
+                Some(number) => self.name(number),
+                None => self.text.push('_'),
+            }
+        }
+        self.text.push_str(" = ");
+        self.text.push_str(opcode.name());
+        self.operands(opcode, entry, implied)?;
+        if !entry.attributes.is_empty() {
+            self.text.push(' ');
+            write_fields(self, &entry.attributes)?;
+        }
+        for (position, &ty) in entry.types.iter().enumerate() {
+            self.text.push_str(if position == 0 { " -> " } else { ", " });
+            self.write_type(ty)?;
+        }
+        self.write_char('\n')
+    }
+
+    fn operands(
+        &mut self,
+        opcode: OpcodeInfo,
+        entry: &Entry,
+        implied: &[Option<Type>],
+    ) -> fmt::Result {
+        let mut operands = entry.operands.iter().enumerate();
+        let (mut ahead, mut separator) = (entry.ahead.iter().peekable(), " ");
+        for (operand, count) in groups(opcode, entry.operands.len(), &entry.counts) {
+            let is_bracketed = !entry.counts.is_empty() && operand.count != Count::One;
+            if is_bracketed {
+                self.text.push_str(core::mem::take(&mut separator));
+                self.text.push('[');
+            }
+            for (position, &number) in operands.by_ref().take(count) {
+                self.text.push_str(core::mem::replace(&mut separator, ", "));
+                self.name(number);
+                if let Some(&(_, ty)) = ahead.next_if(|&&(later, _)| later == number)
+                    && implied[position] != Some(ty)
+                {
+                    self.text.push_str(": ");
+                    self.write_type(ty)?;
+                }
+            }
+            if is_bracketed {
+                self.text.push(']');
+                separator = ", ";
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Write for Printer<'_> {
+    #[inline]
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.text.write_str(text)
+    }
+}
+
+impl DataWriter for Printer<'_> {
+    fn write_type(&mut self, ty: Type) -> fmt::Result {
+        let Some(NodeId(number)) = ty.node() else { return write!(self, "{ty}") };
+        self.name(number);
+        Ok(())
+    }
+
+    fn write_value(&mut self, value: &Value) -> fmt::Result {
+        if value.splat_bits().is_some() && self.splats.spend(value.as_bytes().len()) {
+            return write!(self, "{value}");
+        }
+        value.write_every_lane(self)
+    }
+}

@@ -1,0 +1,4 @@
+//! Seeing, storing and driving graphs.
+
+mod samples;
+mod text;
