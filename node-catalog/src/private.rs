@@ -40,7 +40,6 @@ pub mod prelude {
         pub use crate::attribute::pool::{AnyPool, HasPool, Pool, Pools};
         pub use crate::eval::meaning::{Kernels, Meaning, Meanings};
         pub use crate::graph::candidate::Hooks;
-        pub use crate::graph::draft::Request;
         pub use crate::graph::pieces::{Pieces, in_order};
         pub use crate::graph::reader::{Reader, debug_view, no_such_opcode};
         pub use crate::{Catalog, ClassView, NodeId, Parts, Results};

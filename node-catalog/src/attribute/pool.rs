@@ -48,6 +48,16 @@ impl<L: FieldList> Pool<L> {
     pub fn at(&self, index: u32) -> &L::Values {
         &self.0[index as usize]
     }
+
+    #[inline]
+    pub(crate) fn push(&mut self, values: L::Values) -> u32 {
+        if self.0.capacity() == 0 {
+            // Saves a small graph its first few reallocations.
+            self.0.reserve((1000 / size_of::<L::Values>().max(16)).max(16));
+        }
+        self.0.push(values);
+        self.0.len() as u32 - 1
+    }
 }
 
 impl<L: FieldList> Default for Pool<L> {
@@ -65,6 +75,8 @@ impl<L: FieldList> Clone for Pool<L> {
 pub trait FieldList: Sized + 'static {
     type Values: Clone + Send + Sync + Positions + Arguments<Self>;
 
+    const LEN: usize;
+
     fn to_fields(values: &Self::Values, names: &[AttributeInfo], fields: &mut Fields);
     fn from_fields(
         fields: &[(Cow<'static, str>, Data)],
@@ -75,6 +87,8 @@ pub trait FieldList: Sized + 'static {
 
 impl FieldList for () {
     type Values = ();
+
+    const LEN: usize = 0;
 
     fn to_fields((): &(), _: &[AttributeInfo], _: &mut Fields) {}
 
@@ -93,6 +107,8 @@ where
     Rest: FieldList,
 {
     type Values = (T, Rest::Values);
+
+    const LEN: usize = 1 + Rest::LEN;
 
     fn to_fields((value, rest): &Self::Values, names: &[AttributeInfo], fields: &mut Fields) {
         fields.push((names[0].name.into(), C::to_data(value)));
@@ -219,6 +235,9 @@ pub(crate) fn hasher() -> FoldHasher<'static> {
 #[inline]
 pub(crate) fn key_hash<L: FieldList>(arguments: &impl Arguments<L>) -> Option<u64> {
     (!arguments.is_unique()).then(|| {
+        if L::LEN == 0 {
+            return 0;
+        }
         let mut state = hasher();
         arguments.hash(&mut state);
         state.finish()
@@ -303,13 +322,11 @@ impl<L: FieldList> AnyPool for Pool<L> {
         fields: &[(Cow<'static, str>, Data)],
         names: &[AttributeInfo],
     ) -> Result<u32, DataError> {
-        self.0.push(L::from_fields(fields, names)?);
-        Ok(self.0.len() as u32 - 1)
+        Ok(self.push(L::from_fields(fields, names)?))
     }
 
     fn push_copy(&mut self, values: &dyn Positions) -> Option<u32> {
-        self.0.push((values as &dyn Any).downcast_ref::<L::Values>()?.clone());
-        Some(self.0.len() as u32 - 1)
+        Some(self.push((values as &dyn Any).downcast_ref::<L::Values>()?.clone()))
     }
 
     fn truncate(&mut self, len: u32) {

@@ -3,7 +3,7 @@
 use alloc::{format, string::String, vec::Vec};
 use core::fmt;
 
-use super::{AnyGraph, draft::Draft};
+use super::{AnyGraph, key::Key};
 use crate::attribute::pool::Positions;
 use crate::{NodeId, Type, table::OpcodeInfo};
 
@@ -35,7 +35,7 @@ use crate::{NodeId, Type, table::OpcodeInfo};
 /// ```
 pub struct Candidate<'a> {
     pub(super) graph: &'a AnyGraph,
-    pub(super) draft: &'a Draft,
+    pub(super) key: Key<'a>,
     pub(super) attributes: &'a dyn Positions,
     pub(super) results: &'a [Type],
 }
@@ -50,25 +50,25 @@ impl<'a> Candidate<'a> {
     /// The opcode.
     #[inline]
     pub fn info(&self) -> OpcodeInfo {
-        self.graph.table().opcode_at(self.draft.opcode.into())
+        self.graph.table().opcode_at(self.key.opcode.into())
     }
 
     /// Every operand.
     #[inline]
     pub fn operands(&self) -> &'a [NodeId] {
-        self.draft.operands()
+        self.key.operands()
     }
 
     /// The type of every operand.
     #[inline]
     pub fn operand_types(&self) -> &'a [Type] {
-        &self.draft.types[..self.draft.len]
+        &self.key.types[..self.key.len]
     }
 
     /// The types that the caller passed for `given` results.
     #[inline]
     pub fn given_types(&self) -> &'a [Type] {
-        self.draft.given()
+        self.key.given()
     }
 
     /// The type of every result. An `infer` function sees none.
@@ -83,9 +83,9 @@ impl<'a> Candidate<'a> {
     /// If the row has no such operand.
     #[inline]
     pub fn operand_group(&self, name: &str) -> Result<&'a [NodeId], String> {
-        let mut operands = self.draft.signature.operands.iter().zip(self.draft.spans());
+        let mut operands = self.key.signature.operands.iter().zip(self.key.spans());
         let found = operands.find(|(operand, _)| operand.name == name);
-        found.map(|(_, span)| &self.draft.words[span]).ok_or_else(|| absent("operand", name))
+        found.map(|(_, span)| &self.key.words[span]).ok_or_else(|| absent("operand", name))
     }
 
     /// The operand `name`.
@@ -112,7 +112,7 @@ impl<'a> Candidate<'a> {
     /// If the row has no such attribute of type `T`.
     #[inline]
     pub fn attribute<T: 'static>(&self, name: &str) -> Result<&'a T, String> {
-        let position = self.draft.signature.attributes.iter().position(|field| field.name == name);
+        let position = self.key.signature.attributes.iter().position(|field| field.name == name);
         let value = position.and_then(|position| self.attributes.position(position));
         value
             .and_then(|value| value.downcast_ref())

@@ -1,15 +1,15 @@
-//! A request in canonical form: live ids, counted operands, commutative ones in order.
+//! Requests of any length, and the buffers in which they become a [`Key`].
 
-use alloc::{format, string::String, vec::Vec};
-use core::ops::Range;
+use alloc::{format, vec::Vec};
 
+use super::key::Key;
 use super::store::{Record, Store, index::Place};
-use crate::table::{Arity, Count, OpcodeInfo, Output, Source, rows::Signature};
+use crate::table::{Arity, Count, OpcodeInfo, rows::Signature};
 use crate::{Error, ErrorKind, NodeId, Type};
 
 /// An opcode, its operands and its given types.
 #[derive(Clone, Copy, Debug)]
-pub enum Request<'a> {
+pub(crate) enum Request<'a> {
     /// Optional and variadic operands take what is left over, from the left.
     Flat(u16, &'a [NodeId], &'a [Type]),
     /// A slice for each operand of the row, and any number of slices of types.
@@ -49,55 +49,13 @@ pub(crate) struct Draft {
     pub len: usize,
     /// The operands' types, then the given types.
     pub types: Vec<Type>,
-    /// Whether the commutative operands traded places, which an error must not show.
     pub swapped: bool,
     /// Filled by the type check.
     pub results: Vec<Type>,
 }
 
-impl Signature {
-    /// One flexible operand has whatever is left over. With more, the node stores each one's count.
-    #[inline]
-    pub(crate) fn stored_counts(&self) -> usize {
-        if self.storage.flexible > 1 { self.storage.flexible.into() } else { 0 }
-    }
-
-    /// Where each of the row's operands is among a node's `len`.
-    #[inline]
-    pub(crate) fn spans<'a>(
-        &'static self,
-        words: &'a [NodeId],
-        len: usize,
-    ) -> impl Iterator<Item = Range<usize>> + 'a {
-        let (mut end, mut counts) = (0, words[len..].iter());
-        self.operands.iter().map(move |operand| {
-            let start = end;
-            end += match operand.count {
-                Count::One => 1,
-                _ => counts.next().map_or(len - self.arity.min, |count| count.index()),
-            };
-            start..end
-        })
-    }
-
-    /// The row's result behind each of a node's `len`.
-    #[inline]
-    pub(crate) fn outputs(&'static self, len: usize) -> impl Iterator<Item = &'static Output> {
-        self.results.iter().flat_map(move |result| {
-            let many = result.source == Source::GivenMany;
-            core::iter::repeat_n(result, if many { len + 1 - self.results.len() } else { 1 })
-        })
-    }
-
-    /// The types among a node's result types that its caller gave.
-    #[inline]
-    pub(crate) fn given<'a>(&'static self, results: &'a [Type]) -> impl Iterator<Item = Type> + 'a {
-        let pairs = self.outputs(results.len()).zip(results);
-        pairs.filter(|(result, _)| result.source != Source::Derived).map(|(_, &ty)| ty)
-    }
-}
-
 impl Draft {
+    #[inline]
     pub fn new() -> Draft {
         static NOTHING: Signature = Signature::new((&[], &[], &[]), &[], &[], None, None, None);
         let (words, types, results) = Default::default();
@@ -115,18 +73,53 @@ impl Draft {
     }
 
     #[inline]
-    pub fn spans(&self) -> impl Iterator<Item = Range<usize>> {
-        self.signature.spans(&self.words, self.len)
+    pub fn key(&self) -> Key<'_> {
+        let Draft { opcode, signature, len, swapped, .. } = *self;
+        Key {
+            opcode,
+            signature,
+            words: &self.words,
+            len,
+            types: &self.types,
+            form: signature.storage.form,
+            swapped,
+        }
+    }
+
+    /// The key, and room for its result types.
+    #[inline]
+    pub fn split(&mut self) -> (Key<'_>, &mut [Type]) {
+        self.results.resize(self.key().result_count(), Type::VOID);
+        let Draft { opcode, signature, len, swapped, ref words, ref types, ref mut results } =
+            *self;
+        (
+            Key { opcode, signature, words, len, types, form: signature.storage.form, swapped },
+            results,
+        )
+    }
+
+    /// Makes live the ids of a key on the stack, and gathers its operands' types.
+    #[cold]
+    pub fn settle_in_place(
+        store: &Store,
+        opcode: u16,
+        words: &mut [NodeId],
+        types: &mut [Type],
+    ) -> Result<(), Error> {
+        settle(store, opcode, words, words.len(), types)
     }
 
     /// Takes in a request.
     #[inline]
     pub fn fill(&mut self, store: &Store, request: Request<'_>) -> Result<(), Error> {
         let opcode = request.opcode();
-        let signature = store.table.signature(opcode);
+        let signature = store.row(opcode);
         (self.opcode, self.signature) = (opcode, signature);
         self.words.clear();
         self.types.clear();
+        if self.types.capacity() == 0 {
+            self.make_room();
+        }
         match request {
             Request::Flat(_, operands, given) => {
                 self.fill_flat(store, operands, &[])?;
@@ -137,7 +130,7 @@ impl Draft {
                 self.settle(store, &[given])
             }
             Request::Grouped(_, groups, given) => {
-                groups.iter().for_each(|group| self.words.extend_from_slice(group));
+                groups.iter().for_each(|group| self.words.extend(group.iter().copied()));
                 self.len = self.words.len();
                 if signature.stored_counts() > 0 {
                     let pairs = signature.operands.iter().zip(groups);
@@ -174,55 +167,31 @@ impl Draft {
         self.order_commutative();
     }
 
-    /// The place of this key in the index, if `attributes` (their hash) allow sharing.
     #[inline]
     pub fn place(&self, store: &Store, attributes: Option<u64>) -> Option<Place> {
-        let attributes = attributes.filter(|_| self.signature.storage.shared)?;
-        Some(store.place(self.opcode, &self.words, self.len, self.given(), attributes))
+        self.key().place(store, attributes)
     }
 
-    /// The node with this key. `same_attributes` is asked about an index into the pool.
     #[inline]
     pub fn find(
         &self,
         store: &Store,
         place: Place,
-        mut same_attributes: impl FnMut(u32) -> bool,
+        same: impl FnMut(u32) -> bool,
     ) -> Option<NodeId> {
-        let signature = self.signature;
-        store.find(place, |id, record| {
-            record.opcode == self.opcode
-                && store.key_words(record, signature).iter().eq(&self.words)
-                && match self.given() {
-                    given if signature.storage.several => {
-                        signature.given(store.result_types(id)).eq(given.iter().copied())
-                    }
-                    given => given.first().is_none_or(|&ty| ty == record.ty),
-                }
-                && same_attributes(record.attributes())
-        })
+        self.key().find(store, place, same)
     }
 
-    /// Names the operand at `position` for an error.
+    /// Saves a small graph its first few reallocations.
     #[cold]
-    pub fn describe_operand(&self, position: usize) -> String {
-        let mut operands = self.signature.operands.iter().zip(self.spans());
-        match operands.find(|(_, span)| span.contains(&position)) {
-            Some((operand, span)) if operand.count == Count::Variadic => {
-                format!("operand `{}[{}]`", operand.name, position - span.start)
-            }
-            Some((operand, _)) => format!("operand `{}`", operand.name),
-            None => format!("operand {position}"),
-        }
+    fn make_room(&mut self) {
+        self.words.reserve(16);
+        self.types.reserve(16);
     }
 
     #[inline]
     fn info(&self, store: &Store) -> OpcodeInfo {
         store.table.opcode_at(self.opcode.into())
-    }
-
-    pub fn name(&self, store: &Store) -> &'static str {
-        self.info(store).name()
     }
 
     #[inline]
@@ -246,18 +215,18 @@ impl Draft {
     /// Resolves ids and gathers types.
     #[inline]
     fn settle(&mut self, store: &Store, given: &[&[Type]]) -> Result<(), Error> {
-        for position in 0..self.len {
-            let mut id = self.words[position];
-            if !store.is_live(id) {
-                let place = || format!("{}: {}", self.name(store), self.describe_operand(position));
-                id = store.live(id, place)?;
-                self.words[position] = id;
-            }
-            self.types.push(store.record(id).ty);
-        }
-        for &ty in given.iter().copied().flatten() {
-            let ty = store.live_type(ty, || format!("{}: given type", self.name(store)))?;
-            self.types.push(ty);
+        let mut opcodes = 0;
+        self.types.extend(self.words[..self.len].iter().map(|id| {
+            let (opcode, ty) = store
+                .records
+                .get(id.index())
+                .map_or((Record::RETIRED, Type::VOID), |record| (record.opcode, record.ty));
+            opcodes |= opcode;
+            ty
+        }));
+        given.iter().for_each(|&types| self.types.extend(types.iter().copied()));
+        if opcodes & Record::RETIRED != 0 || !self.given().iter().all(|&ty| store.is_current(ty)) {
+            settle(store, self.opcode, &mut self.words, self.len, &mut self.types)?;
         }
         self.order_commutative();
         self.signature.storage.given.expect(self.info(store), "given type", self.given().len())
@@ -281,12 +250,38 @@ impl Draft {
 
     #[inline]
     pub fn commutative_pair(&self) -> Option<(usize, usize)> {
-        let (a, b) = self.signature.commutative?;
-        if self.signature.storage.flexible == 0 {
-            return Some((a.into(), b.into()));
-        }
-        Some((self.spans().nth(a.into())?.start, self.spans().nth(b.into())?.start))
+        self.key().commutative_pair()
     }
+}
+
+/// Follows the replacements of the first `len` of `words`, and of the given types after theirs.
+#[cold]
+fn settle(
+    store: &Store,
+    opcode: u16,
+    words: &mut [NodeId],
+    len: usize,
+    types: &mut [Type],
+) -> Result<(), Error> {
+    let (signature, name) = (store.row(opcode), store.table.opcode_at(opcode.into()).name());
+    for position in 0..len {
+        let key = Key {
+            opcode,
+            signature,
+            words,
+            len,
+            types,
+            form: signature.storage.form,
+            swapped: false,
+        };
+        words[position] = store
+            .live(words[position], || format!("{name}: {}", key.describe_operand(position)))?;
+        types[position] = store.record(words[position]).ty;
+    }
+    for ty in &mut types[len..] {
+        *ty = store.live_type(*ty, || format!("{name}: given type"))?;
+    }
+    Ok(())
 }
 
 /// Checks that `len` operands fit a row, and gives `each` the count of each optional or variadic one:

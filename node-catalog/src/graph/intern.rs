@@ -1,121 +1,61 @@
 //! Building a node, or finding the one that is there.
 //!
-//! There are three ways in, which share the key (`Store::place`) and the index:
-//! - `plain`, for up to three operands and nothing else, stays in registers;
-//! - `attributed` compares a constructor's arguments with stored attributes, and copies them only
-//!   for a new node;
-//! - `staged` serves all else. Attributes are first put at the end of their pool.
+//! Every way in makes a [`Key`], and they differ in where the attributes are:
+//! - a constructor's arguments are compared with stored attributes, and copied only for a new node;
+//! - attributes of no known type are first *staged* at the end of their pool.
 
 use alloc::format;
 
 use super::AnyGraph;
 use super::draft::{Draft, Request};
-use super::store::{Record, Store, index::Place};
+use super::key::Key;
+use super::store::{Record, Store};
 use super::typing::Attributes;
 use crate::attribute::Scope;
-use crate::attribute::pool::{Arguments, FieldList, HasPool, Pools, Positions, key_hash};
-use crate::table::rows::Signature;
+use crate::attribute::pool::{Arguments, FieldList, HasPool, Pools, key_hash};
+use crate::table::rows::Form;
 use crate::{Error, NodeId, Type};
 
-/// What the index says about the draft.
-#[derive(Clone, Copy)]
-enum Lookup {
-    Found(NodeId),
-    /// With the place for a new node, unless it is never shared.
-    Absent(Option<Place>),
+/// A key on the stack, for a row with `N` operands. `TYPES` adds the given ones to that.
+struct Fixed<const N: usize, const TYPES: usize> {
+    words: [NodeId; N],
+    types: [Type; TYPES],
+}
+
+impl<const N: usize, const TYPES: usize> Fixed<N, TYPES> {
+    /// Gathers the operands' types, and says whether every id is live.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn gather(&mut self, store: &Store) -> bool {
+        let mut opcodes = 0;
+        for (id, ty) in self.words.iter().zip(&mut self.types) {
+            let Some(record) = store.records.get(id.index()) else { return false };
+            (*ty, opcodes) = (record.ty, opcodes | record.opcode);
+        }
+        opcodes & Record::RETIRED == 0 && self.types[N..].iter().all(|&ty| store.is_current(ty))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn key(&mut self, store: &Store, opcode: u16, form: Form) -> Result<Key<'_>, Error> {
+        if !self.gather(store) {
+            let mut copy = Fixed { ..*self };
+            Draft::settle_in_place(store, opcode, &mut copy.words, &mut copy.types)?;
+            *self = copy;
+        }
+        let (signature, mut swapped) = (store.row(opcode), false);
+        if let (2.., Some((a, b))) = (N, signature.commutative) {
+            // The two have one type unless that is `any`, or the request is wrong.
+            let (a, b) = if N == 2 { (0, 1) } else { (usize::from(a), usize::from(b)) };
+            let (words, types) = ([self.words[a], self.words[b]], [self.types[a], self.types[b]]);
+            swapped = words[0] > words[1];
+            let choose = core::hint::select_unpredictable;
+            ([self.words[a], self.words[b]], [self.types[a], self.types[b]]) =
+                choose(swapped, ([words[1], words[0]], [types[1], types[0]]), (words, types));
+        }
+        Ok(Key { opcode, signature, words: &self.words, len: N, types: &self.types, form, swapped })
+    }
 }
 
 impl AnyGraph {
-    #[inline(always)]
-    fn plain<const N: usize>(
-        &mut self,
-        opcode: u16,
-        signature: &Signature,
-        asked: [NodeId; N],
-    ) -> Result<NodeId, Error> {
-        let store = &mut self.store;
-        let (mut types, mut retired) = ([Type::VOID; N], 0);
-        for (ty, id) in types.iter_mut().zip(asked) {
-            let Some(record) = store.records.get(id.index()) else {
-                return self.unusual(opcode, asked);
-            };
-            *ty = record.ty;
-            retired |= record.opcode & Record::RETIRED;
-        }
-        let plan = &signature.storage.plan;
-        let (Some(lead), 0) = (plan.accept(&types), retired) else {
-            return self.unusual(opcode, asked);
-        };
-
-        let mut words = [NodeId(0); 3];
-        words[..N].copy_from_slice(&asked);
-        if N > 1 {
-            let [a, b, _] = words;
-            let swap = signature.commutative.is_some() & (a > b);
-            words[0] = core::hint::select_unpredictable(swap, b, a);
-            words[1] = core::hint::select_unpredictable(swap, a, b);
-        }
-        let place = store.place(opcode, &words[..N], N, &[], 0);
-        let is_equal = |_, record: &Record| {
-            (0..N).fold(record.opcode == opcode, |same, n| same & (record.words[n] == words[n]))
-        };
-        if let Some(id) = store.find(place, is_equal) {
-            return Ok(id);
-        }
-
-        let id = store.next_id(1)?;
-        let ty = plan.result(0, lead);
-        store.push(Record::new(opcode, ty, words));
-        store.index(place, id);
-        self.note_uses(id);
-        Ok(id)
-    }
-
-    /// A plain request with an old id or a mistake in it.
-    #[cold]
-    fn unusual<const N: usize>(
-        &mut self,
-        opcode: u16,
-        operands: [NodeId; N],
-    ) -> Result<NodeId, Error> {
-        self.staged(Request::Flat(opcode, &operands, &[]), None)
-    }
-
-    #[inline(always)]
-    fn fixed<const N: usize>(
-        &mut self,
-        opcode: u16,
-        operands: [NodeId; N],
-    ) -> Result<NodeId, Error> {
-        let signature = self.store.table.signature(opcode);
-        if usize::from(signature.storage.plain) == N {
-            self.plain(opcode, signature, operands)
-        } else {
-            self.unusual(opcode, operands)
-        }
-    }
-
-    #[doc(hidden)]
-    pub fn build1(&mut self, opcode: u16, a: NodeId) -> Result<NodeId, Error> {
-        self.fixed(opcode, [a])
-    }
-
-    #[doc(hidden)]
-    pub fn build2(&mut self, opcode: u16, a: NodeId, b: NodeId) -> Result<NodeId, Error> {
-        self.fixed(opcode, [a, b])
-    }
-
-    #[doc(hidden)]
-    pub fn build3(
-        &mut self,
-        opcode: u16,
-        a: NodeId,
-        b: NodeId,
-        c: NodeId,
-    ) -> Result<NodeId, Error> {
-        self.fixed(opcode, [a, b, c])
-    }
-
     /// Builds a node from its operands alone. Any attributes take their defaults.
     #[inline]
     pub(crate) fn build_flat(&mut self, opcode: u16, operands: &[NodeId]) -> Result<NodeId, Error> {
@@ -127,8 +67,37 @@ impl AnyGraph {
         }
     }
 
-    #[doc(hidden)]
-    pub fn request(&mut self, request: Request<'_>) -> Result<NodeId, Error> {
+    #[inline(never)]
+    pub(super) fn bare<const N: usize>(
+        &mut self,
+        opcode: u16,
+        words: [NodeId; N],
+    ) -> Result<NodeId, Error> {
+        const FORM: Form = Form { fixed: true, several: false, inline: true };
+        let signature = self.store.row(opcode);
+        if signature.storage.bare != N as u8 {
+            return self.request(Request::Flat(opcode, &words, &[]));
+        }
+        let mut fixed = Fixed { words, types: [Type::VOID; N] };
+        self.intern_bare(fixed.key(&self.store, opcode, FORM)?, &mut [Type::VOID])
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn intern_bare(&mut self, key: Key<'_>, results: &mut [Type]) -> Result<NodeId, Error> {
+        let place = key.place(&self.store, Some(0));
+        if let Some(id) = place.and_then(
+            #[inline(always)]
+            |place| key.find(&self.store, place, |_| true),
+        ) {
+            return Ok(id);
+        }
+        self.check(key, Attributes::Held(&()), results)?;
+        let id = self.store.append(key, results, 0, place)?;
+        self.note_uses(id);
+        Ok(id)
+    }
+
+    pub(crate) fn request(&mut self, request: Request<'_>) -> Result<NodeId, Error> {
         self.staged(request, None)
     }
 
@@ -139,18 +108,16 @@ impl AnyGraph {
         request: Request<'_>,
         staged: Option<u32>,
     ) -> Result<NodeId, Error> {
-        let signature = self.store.table.signature(request.opcode());
-        let Some(pool) = signature.storage.pool else {
-            return match look_up(&self.store, &mut self.draft, request, Some(0), &mut |_| true)? {
-                Lookup::Found(id) => Ok(id),
-                Lookup::Absent(place) => {
-                    self.admit(place, &(), 0).inspect(|&id| self.note_uses(id))
-                }
-            };
+        let Some(pool) = self.store.row(request.opcode()).storage.pool else {
+            return self.drafted(request, |graph, key, results| graph.intern_bare(key, results));
         };
         let index = staged.map_or_else(|| self.stage_fields(request.opcode(), &[]), Ok)?;
         let ids = self.store.records.len();
-        let built = self.intern_staged(request, pool, index);
+        let built = self.settle_attributes(request.opcode(), pool, index).and_then(|()| {
+            self.drafted(request, |graph, key, results| {
+                graph.intern_staged(key, results, pool, index)
+            })
+        });
         if self.store.records.len() == ids {
             self.pools.at_mut(pool).truncate(index);
         }
@@ -159,21 +126,21 @@ impl AnyGraph {
 
     fn intern_staged(
         &mut self,
-        request: Request<'_>,
+        key: Key<'_>,
+        results: &mut [Type],
         pool: u16,
         index: u32,
     ) -> Result<NodeId, Error> {
-        self.settle_attributes(request.opcode(), pool, index)?;
+        self.check(key, Attributes::Pooled(index), results)?;
         let entries = self.pools.at(pool);
-        let (hash, same) = (entries.key_hash(index), &mut |other| entries.same_key(index, other));
-        let lookup = look_up(&self.store, &mut self.draft, request, hash, same)?;
-        self.check_draft(Attributes::Pooled(index))?;
-        let id = match lookup {
-            Lookup::Found(id) => {
+        let place = key.place(&self.store, entries.key_hash(index));
+        let same = |other| entries.same_key(index, other);
+        let id = match place.and_then(|place| key.find(&self.store, place, same)) {
+            Some(id) => {
                 self.pools.at_mut(pool).merge(self.store.record(id).attributes(), index);
                 id
             }
-            Lookup::Absent(place) => self.append(place, index)?,
+            None => self.store.append(key, results, index, place)?,
         };
         self.note_uses(id);
         Ok(id)
@@ -201,86 +168,136 @@ impl AnyGraph {
         }
         Ok(())
     }
+}
 
-    /// Checks the draft and adds it as a new node.
-    fn admit(
+impl<P: ?Sized> AnyGraph<P> {
+    /// Calls `intern` with the key of a request, and with room for its result types.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn drafted(
         &mut self,
-        place: Option<Place>,
-        attributes: &dyn Positions,
-        index: u32,
+        request: Request<'_>,
+        intern: impl FnOnce(&mut Self, Key<'_>, &mut [Type]) -> Result<NodeId, Error>,
     ) -> Result<NodeId, Error> {
-        self.check_draft(Attributes::Held(attributes))?;
-        self.append(place, index)
-    }
-
-    #[inline]
-    fn append(&mut self, place: Option<Place>, attributes: u32) -> Result<NodeId, Error> {
-        let id = self.store.append(&self.draft, attributes)?;
-        if let Some(place) = place {
-            self.store.index(place, id);
-        }
-        Ok(id)
+        let mut draft = core::mem::replace(&mut self.draft, Draft::new());
+        let built = draft.fill(&self.store, request).and_then(|()| {
+            let (key, results) = draft.split();
+            intern(self, key, results)
+        });
+        // What was left in its place owns nothing.
+        core::mem::forget(core::mem::replace(&mut self.draft, draft));
+        built
     }
 }
 
 impl<P: Pools> AnyGraph<P> {
-    /// Kept small, since it is compiled for each list of fields. Types are only checked for a new
-    /// node: a stored one has passed already.
-    pub(super) fn attributed<const N: u16, L: FieldList>(
+    /// A constructor of a row with `N` operands and `RESULTS` results. `types` ends with the given ones.
+    pub(super) fn fixed<
+        const POOL: u16,
+        const RESULTS: usize,
+        const N: usize,
+        const TYPES: usize,
+        L: FieldList,
+    >(
+        &mut self,
+        opcode: u16,
+        words: [NodeId; N],
+        types: [Type; TYPES],
+        arguments: impl Arguments<L>,
+    ) -> Result<NodeId, Error>
+    where
+        P: HasPool<POOL, L>,
+    {
+        if !self.are_current(&arguments) {
+            return self.stage(Request::Flat(opcode, &{ words }, &{ types }[N..]), arguments);
+        }
+        let inline = RESULTS == 1 && N + usize::from(L::LEN > 0) <= 3;
+        let mut fixed = Fixed { words, types };
+        let key =
+            fixed.key(&self.store, opcode, Form { fixed: true, several: RESULTS > 1, inline })?;
+        self.intern(key, &mut [Type::VOID; RESULTS], arguments)
+    }
+
+    /// A constructor of a row with optional or variadic operands, or with `given*`.
+    pub(super) fn flexible<const POOL: u16, L: FieldList>(
         &mut self,
         request: Request<'_>,
         arguments: impl Arguments<L>,
     ) -> Result<NodeId, Error>
     where
-        P: HasPool<N, L>,
+        P: HasPool<POOL, L>,
+    {
+        if !self.are_current(&arguments) {
+            return self.stage(request, arguments);
+        }
+        self.drafted(request, |graph, key, results| graph.intern(key, results, arguments))
+    }
+
+    #[inline(always)]
+    fn are_current<L: FieldList>(&self, arguments: &impl Arguments<L>) -> bool {
+        let mut current = true;
+        arguments.each_type(&mut |ty| current &= self.store.is_current(ty));
+        current
+    }
+
+    #[cold]
+    fn stage<const POOL: u16, L: FieldList>(
+        &mut self,
+        request: Request<'_>,
+        arguments: impl Arguments<L>,
+    ) -> Result<NodeId, Error>
+    where
+        P: HasPool<POOL, L>,
+    {
+        let index = self.pools.pool().push(arguments.into_owned());
+        (self as &mut AnyGraph).staged(request, Some(index))
+    }
+
+    /// Types are only checked for a new node: a stored one has passed already.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn intern<const POOL: u16, L: FieldList>(
+        &mut self,
+        key: Key<'_>,
+        results: &mut [Type],
+        arguments: impl Arguments<L>,
+    ) -> Result<NodeId, Error>
+    where
+        P: HasPool<POOL, L>,
     {
         let (store, pool) = (&self.store, self.pools.pool());
-        let index = pool.0.len() as u32;
-        let mut current = true;
-        arguments.each_type(&mut |ty| current &= store.is_current(ty));
-        if !current {
-            pool.0.push(arguments.into_owned());
-            return (self as &mut AnyGraph).staged(request, Some(index));
-        }
-
-        let same = &mut |other| arguments.same(pool.at(other), Scope::Key);
-        let id = match look_up(store, &mut self.draft, request, key_hash(&arguments), same)? {
-            Lookup::Found(id) => {
-                let stored = store.record(id).attributes() as usize;
-                if self.draft.signature.storage.hooks.is_none()
-                    || arguments.same(&pool.0[stored], Scope::Everything)
-                {
-                    arguments.merge_into(&mut pool.0[stored]);
-                } else {
-                    // A `check` function has not seen these merged attributes yet.
-                    let values = arguments.into_owned();
-                    (self as &mut AnyGraph).check_draft(Attributes::Held(&values))?;
-                    values.merge_into(&mut self.pools.pool().0[stored]);
-                }
+        let place = key.place(store, key_hash(&arguments));
+        let same = |other| arguments.same(pool.at(other), Scope::Key);
+        let found = place.and_then(
+            #[inline(always)]
+            |place| key.find(store, place, same),
+        );
+        let stored = found.map_or(pool.0.len(), |id| store.record(id).attributes() as usize);
+        let id = match found {
+            Some(id) if L::LEN == 0 => return Ok(id),
+            Some(id)
+                if key.signature.storage.hooks.is_none()
+                    || arguments.same(&pool.0[stored], Scope::Everything) =>
+            {
+                arguments.merge_into(&mut pool.0[stored]);
                 id
             }
-            Lookup::Absent(place) => {
+            // A `check` function must see merged attributes too.
+            _ => {
                 let values = arguments.into_owned();
-                let id = (self as &mut AnyGraph).admit(place, &values, index)?;
-                self.pools.pool().0.push(values);
-                id
+                (self as &AnyGraph).check(key, Attributes::Held(&values), results)?;
+                match found {
+                    Some(id) => {
+                        values.merge_into(&mut self.pools.pool().0[stored]);
+                        id
+                    }
+                    None => {
+                        let id = self.store.append(key, results, stored as u32, place)?;
+                        self.pools.pool().push(values);
+                        id
+                    }
+                }
             }
         };
         (self as &mut AnyGraph).note_uses(id);
         Ok(id)
     }
-}
-
-/// Fills the draft and looks for its node. `attributes` is their hash, or `None` if they stop sharing.
-fn look_up(
-    store: &Store,
-    draft: &mut Draft,
-    request: Request<'_>,
-    attributes: Option<u64>,
-    same_attributes: &mut dyn FnMut(u32) -> bool,
-) -> Result<Lookup, Error> {
-    draft.fill(store, request)?;
-    let place = draft.place(store, attributes);
-    let found = place.and_then(|place| draft.find(store, place, same_attributes));
-    Ok(found.map_or(Lookup::Absent(place), Lookup::Found))
 }

@@ -6,16 +6,17 @@ mod any;
 #[doc(hidden)]
 pub(crate) mod candidate;
 mod copy;
-#[doc(hidden)]
 pub(crate) mod draft;
 pub(crate) mod edit;
 mod fingerprint;
 mod id;
 mod intern;
+mod key;
 pub(crate) mod order;
 mod parts;
 #[doc(hidden)]
 pub(crate) mod pieces;
+mod plain;
 #[doc(hidden)]
 pub(crate) mod reader;
 pub(crate) mod store;
@@ -162,15 +163,38 @@ impl<O: Catalog> Graph<O> {
 
     #[doc(hidden)]
     #[inline]
-    pub fn attributed<const N: u16, L: FieldList>(
+    pub fn fixed<
+        const POOL: u16,
+        const RESULTS: usize,
+        const N: usize,
+        const TYPES: usize,
+        L: FieldList,
+    >(
         &mut self,
-        request: Request<'_>,
+        opcode: u16,
+        operands: [NodeId; N],
+        types: [Type; TYPES],
         arguments: impl Arguments<L>,
     ) -> Result<NodeId, Error>
     where
-        O::Pools: HasPool<N, L>,
+        O::Pools: HasPool<POOL, L>,
     {
-        self.0.attributed(request, arguments)
+        self.0.fixed::<POOL, RESULTS, N, TYPES, L>(opcode, operands, types, arguments)
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn flexible<const POOL: u16, L: FieldList>(
+        &mut self,
+        opcode: u16,
+        operands: &[&[NodeId]],
+        types: &[&[Type]],
+        arguments: impl Arguments<L>,
+    ) -> Result<NodeId, Error>
+    where
+        O::Pools: HasPool<POOL, L>,
+    {
+        self.0.flexible(Request::Grouped(opcode, operands, types), arguments)
     }
 
     #[doc(hidden)]

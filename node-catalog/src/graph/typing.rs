@@ -4,10 +4,14 @@ use alloc::{format, string::String, string::ToString, vec::Vec};
 
 use super::candidate::Candidate;
 use super::draft::Draft;
+use super::key::Key;
 use super::{AnyGraph, store::Store};
 use crate::attribute::pool::Positions;
-use crate::table::{Property, Source, TypeRule, rows::Signature};
-use crate::{Error, ErrorKind, Lane, LaneSet, Type, Value};
+use crate::table::{
+    Property, Source, TypeRule,
+    rows::{BeyondPlan, Signature},
+};
+use crate::{Error, ErrorKind, Lane, LaneSet, NodeId, Type, Value};
 
 /// Where the attributes of a draft are.
 #[derive(Clone, Copy)]
@@ -18,77 +22,126 @@ pub(crate) enum Attributes<'a> {
 
 impl AnyGraph {
     /// Checks the graph's draft and fills in its result types.
-    #[inline]
     pub(super) fn check_draft(&mut self, attributes: Attributes<'_>) -> Result<(), Error> {
-        let mut results = core::mem::take(&mut self.draft.results);
-        let mut checked = self.check(&self.draft, attributes, &mut results);
-        if checked.is_err() && self.draft.swapped {
-            // Blames the operand under the name that the caller passed it as.
-            self.draft.swap_commutative();
-            checked = self.check(&self.draft, attributes, &mut results).and(checked);
-        }
-        self.draft.results = results;
+        let mut draft = core::mem::replace(&mut self.draft, Draft::new());
+        let (key, results) = draft.split();
+        let checked = self.check(key, attributes, results);
+        self.draft = draft;
         checked
     }
 
-    #[inline]
-    fn check(
+    /// Checks a key and fills in its result types. For a row with no result there may be room for one.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn check(
         &self,
-        draft: &Draft,
+        key: Key<'_>,
         attributes: Attributes<'_>,
-        results: &mut Vec<Type>,
+        results: &mut [Type],
     ) -> Result<(), Error> {
-        let Signature { storage, .. } = draft.signature;
-        let Some(lead) = storage.plan.accept(&draft.types) else {
-            return self.check_by_rules(draft, attributes, results);
+        let storage = &key.signature.storage;
+        let is_planned = match key.form.fixed {
+            true => storage.plan.accept(key.types, results),
+            false => {
+                storage.plan.accept_spread(key.types, key.len - key.signature.arity.min, results)
+            }
         };
-        results.clear();
-        let mut given = draft.len;
-        for (index, result) in draft.signature.results.iter().enumerate() {
-            let is_given = result.source == Source::Given;
-            results.push(if is_given {
-                draft.types[given]
-            } else {
-                storage.plan.result(index, lead)
-            });
-            given += usize::from(is_given);
+        match (is_planned, storage.beyond_plan, attributes, &mut *results) {
+            (true, BeyondPlan::Nothing, ..) => return Ok(()),
+            (true, BeyondPlan::ValueType, Attributes::Held(attributes), [ty]) => {
+                if let Some(value) =
+                    attributes.position(0).and_then(|first| first.downcast_ref::<Value>())
+                {
+                    *ty = value.ty();
+                    return Ok(());
+                }
+            }
+            _ => {}
         }
-        if storage.hooks.is_none() && !draft.signature.has(Property::Constant) {
-            return Ok(());
+        // Copies, so that a constructor's own key and results can stay in registers.
+        let (mut words, mut types, mut few) = ([NodeId(0); 3], [Type::VOID; 4], [Type::VOID]);
+        if !key.form.inline || results.len() != 1 || key.types.len() > types.len() {
+            return self.check_further(key, is_planned, attributes, results);
         }
-        self.check_by_hooks(draft, attributes, results)
+        let (words, types) = (&mut words[..key.len], &mut types[..key.types.len()]);
+        words.copy_from_slice(key.words);
+        types.copy_from_slice(key.types);
+        few.copy_from_slice(results);
+        self.check_further(Key { words, types, ..key }, is_planned, attributes, &mut few)?;
+        results.copy_from_slice(&few);
+        Ok(())
     }
 
-    /// The whole check, without the signature's plan.
+    fn check_further(
+        &self,
+        key: Key<'_>,
+        is_planned: bool,
+        attributes: Attributes<'_>,
+        results: &mut [Type],
+    ) -> Result<(), Error> {
+        let results = &mut results[..key.result_count()];
+        let checked =
+            match is_planned && (!key.signature.storage.has_kinds || self.has_its_kinds(key)) {
+                true => self.check_by_hooks(key, attributes, results),
+                false => self.check_key_by_rules(key, attributes, results),
+            };
+        checked.map_err(|error| {
+            // Blames the operand under the name that the caller passed it as.
+            let Some((a, b)) = key.commutative_pair().filter(|_| key.swapped) else { return error };
+            let (mut words, mut types) = (key.words.to_vec(), key.types.to_vec());
+            words.swap(a, b);
+            types.swap(a, b);
+            let as_passed = Key { words: &words, types: &types, ..key };
+            self.check_key_by_rules(as_passed, attributes, results).err().unwrap_or(error)
+        })
+    }
+
+    fn has_its_kinds(&self, key: Key<'_>) -> bool {
+        let fits = |rule, &ty: &Type| {
+            !matches!(rule, TypeRule::Kind { .. }) || self.store.is_of_kind(ty, rule)
+        };
+        let given = key.signature.results.iter().filter(|result| result.source == Source::Given);
+        let mut operands = key.signature.operands.iter().zip(key.spans());
+        operands.all(|(operand, span)| key.types[span].iter().all(|ty| fits(operand.ty, ty)))
+            && given.zip(key.given()).all(|(result, ty)| fits(result.ty, ty))
+    }
+
+    /// The whole check of a draft, without the signature's plan.
     pub(super) fn check_by_rules(
         &self,
         draft: &Draft,
         attributes: Attributes<'_>,
         results: &mut Vec<Type>,
     ) -> Result<(), Error> {
-        let signature = draft.signature;
-        let count = signature.results.len() + draft.given().len()
-            - signature.storage.given.min
-            - usize::from(signature.storage.given.max.is_none());
+        results.resize(draft.key().result_count(), Type::VOID);
+        self.check_key_by_rules(draft.key(), attributes, results)
+    }
+
+    fn check_key_by_rules(
+        &self,
+        key: Key<'_>,
+        attributes: Attributes<'_>,
+        results: &mut [Type],
+    ) -> Result<(), Error> {
+        let (signature, count) = (key.signature, results.len());
         let given_outputs =
             || signature.outputs(count).filter(|result| result.source != Source::Derived);
-        let operands = || signature.operands.iter().zip(draft.spans());
+        let operands = || signature.operands.iter().zip(key.spans());
 
         let mut bindings = Bindings::new(signature);
         for (operand, span) in operands() {
-            draft.types[span].iter().take(1).for_each(|&ty| bindings.bind(operand.ty, ty));
+            key.types[span].iter().take(1).for_each(|&ty| bindings.bind(operand.ty, ty));
         }
-        given_outputs().zip(draft.given()).for_each(|(result, &ty)| bindings.bind(result.ty, ty));
+        given_outputs().zip(key.given()).for_each(|(result, &ty)| bindings.bind(result.ty, ty));
 
         let wrong = |place, rule, found: String| -> Error {
-            let (opcode, expected) = (draft.name(&self.store), bindings.describe(self, rule));
+            let (opcode, expected) = (key.name(&self.store), bindings.describe(self, rule));
             ErrorKind::WrongType { opcode, place, expected, found }.into()
         };
         for (operand, span) in operands().filter(|(operand, _)| operand.ty != TypeRule::Any) {
-            for (position, &ty) in span.clone().zip(&draft.types[span]) {
+            for (position, &ty) in span.clone().zip(&key.types[span]) {
                 if !bindings.allows(&self.store, operand.ty, ty) {
                     return Err(wrong(
-                        draft.describe_operand(position),
+                        key.describe_operand(position),
                         operand.ty,
                         self.type_name(ty),
                     ));
@@ -96,11 +149,10 @@ impl AnyGraph {
             }
         }
 
-        results.clear();
-        let mut given = draft.given().iter();
-        for result in signature.outputs(count) {
+        let mut given = key.given().iter();
+        for (result, ty) in signature.outputs(count).zip(results.iter_mut()) {
             let place = || format!("result `{}`", result.name);
-            let ty = match (result.source, result.ty) {
+            *ty = match (result.source, result.ty) {
                 // Left to an `infer` function or a constant's value.
                 (Source::Derived, TypeRule::Any | TypeRule::Kind { .. }) => Type::VOID,
                 (Source::Derived, rule) => match bindings.expected(rule) {
@@ -117,24 +169,23 @@ impl AnyGraph {
                     ty => ty.copied().unwrap_or(Type::VOID),
                 },
             };
-            results.push(ty);
         }
-        self.check_by_hooks(draft, attributes, results)
+        self.check_by_hooks(key, attributes, results)
     }
 
     fn check_by_hooks(
         &self,
-        draft: &Draft,
+        key: Key<'_>,
         attributes: Attributes<'_>,
         results: &mut [Type],
     ) -> Result<(), Error> {
-        let signature = draft.signature;
+        let signature = key.signature;
         let attributes = match (attributes, signature.storage.pool) {
             (Attributes::Held(attributes), _) => attributes,
             (Attributes::Pooled(index), Some(pool)) => self.pools.at(pool).get(index),
             (Attributes::Pooled(_), None) => &(),
         };
-        let rejected = |message| ErrorKind::Rejected { opcode: draft.name(&self.store), message };
+        let rejected = |message| ErrorKind::Rejected { opcode: key.name(&self.store), message };
 
         let value = attributes.position(0).filter(|_| signature.has(Property::Constant));
         if let (Some(value), [ty]) =
@@ -142,27 +193,27 @@ impl AnyGraph {
         {
             if *ty != Type::VOID && *ty != value.ty() {
                 let (expected, found) = (self.type_name(*ty), value.ty().to_string());
-                let (opcode, place) = (draft.name(&self.store), "the value".into());
+                let (opcode, place) = (key.name(&self.store), "the value".into());
                 return Err(ErrorKind::WrongType { opcode, place, expected, found }.into());
             }
             *ty = value.ty();
-            self.check_late_results(draft, results)?;
+            self.check_late_results(key, results)?;
         }
 
         let Some(hooks) = signature.storage.hooks else { return Ok(()) };
         if let Some(infer) = hooks.infer {
-            let candidate = Candidate { graph: self, draft, attributes, results: &[] };
+            let candidate = Candidate { graph: self, key, attributes, results: &[] };
             let derived = signature.outputs(results.len()).zip(results.iter_mut());
             let mut derived = derived.filter(|(result, _)| result.source == Source::Derived);
             infer(&candidate, &mut derived.by_ref().map(|(_, ty)| ty)).map_err(rejected)?;
             for ty in results.iter_mut() {
                 *ty = self
                     .store
-                    .live_type(*ty, || format!("{}: inferred type", draft.name(&self.store)))?;
+                    .live_type(*ty, || format!("{}: inferred type", key.name(&self.store)))?;
             }
-            self.check_late_results(draft, results)?;
+            self.check_late_results(key, results)?;
         }
-        let candidate = Candidate { graph: self, draft, attributes, results };
+        let candidate = Candidate { graph: self, key, attributes, results };
         hooks
             .checks
             .iter()
@@ -172,19 +223,19 @@ impl AnyGraph {
 
     /// Holds result types that came from a value or a function to what the row says of them.
     #[inline]
-    fn check_late_results(&self, draft: &Draft, results: &[Type]) -> Result<(), Error> {
-        if draft.signature.results.iter().all(|result| result.ty == TypeRule::Any) {
+    fn check_late_results(&self, key: Key<'_>, results: &[Type]) -> Result<(), Error> {
+        if key.signature.results.iter().all(|result| result.ty == TypeRule::Any) {
             return Ok(());
         }
-        let mut bindings = Bindings::new(draft.signature);
-        for (operand, span) in draft.signature.operands.iter().zip(draft.spans()) {
-            draft.types[span].iter().take(1).for_each(|&ty| bindings.bind(operand.ty, ty));
+        let mut bindings = Bindings::new(key.signature);
+        for (operand, span) in key.signature.operands.iter().zip(key.spans()) {
+            key.types[span].iter().take(1).for_each(|&ty| bindings.bind(operand.ty, ty));
         }
-        for (result, &ty) in draft.signature.outputs(results.len()).zip(results) {
+        for (result, &ty) in key.signature.outputs(results.len()).zip(results) {
             bindings.bind(result.ty, ty);
             if !bindings.allows(&self.store, result.ty, ty) {
                 return Err(ErrorKind::WrongType {
-                    opcode: draft.name(&self.store),
+                    opcode: key.name(&self.store),
                     place: format!("result `{}`", result.name),
                     expected: bindings.describe(self, result.ty),
                     found: self.type_name(ty),
@@ -201,6 +252,16 @@ impl AnyGraph {
             Some(kind) => format!("{} {ty}", kind.name()),
             None => ty.to_string(),
         }
+    }
+}
+
+impl Store {
+    #[inline]
+    fn is_of_kind(&self, ty: Type, kind: TypeRule) -> bool {
+        let (Some(node), TypeRule::Kind { first, len, .. }) = (ty.node(), kind) else {
+            return false;
+        };
+        self.record(node).row().is_some_and(|opcode| opcode.wrapping_sub(first) < len)
     }
 }
 
@@ -291,9 +352,7 @@ impl Bindings {
     pub fn allows(&self, store: &Store, rule: TypeRule, ty: Type) -> bool {
         match rule {
             TypeRule::Any => true,
-            TypeRule::Kind { first, len, .. } => ty.node().is_some_and(|node| {
-                store.record(node).row().is_some_and(|opcode| opcode.wrapping_sub(first) < len)
-            }),
+            TypeRule::Kind { .. } => store.is_of_kind(ty, rule),
             // With no lane in sight, a `mask` can still say how long the others are.
             TypeRule::Like(lane) if self.lane.is_none() => {
                 self.related.and_then(|(_, first)| first.with_lane(lane)) == Some(ty)

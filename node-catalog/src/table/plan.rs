@@ -2,21 +2,29 @@
 //!
 //! One *lead* type decides the others: each must equal `lead & keep | set`. A plan only ever
 //! accepts. Whatever it refuses or cannot express goes to `graph::typing`, which defines the rules
-//! and words the error.
+//! and words the error. Kinds of declared types, and functions, are checked there afterwards.
 
 #![cfg_attr(node_catalog_no_alloc, allow(dead_code))]
 
-use super::{Operand, Output, Source, TypeRule};
+use core::hint::select_unpredictable;
+
+use super::{Count, Operand, Output, Source, TypeRule};
 use crate::{Lane, LaneSet, Type};
 
+/// The *inputs* are the types of the required operands, then the given types.
 #[derive(Debug)]
+#[repr(C)]
 pub(crate) struct Plan {
     /// The kinds of type that the lead may have, a bit for each value of `Type::KIND_BITS`.
     lead_kinds: u64,
     lead: u8,
-    /// The operands, then the given types.
-    inputs: [Mask; Plan::INPUTS],
+    /// How many inputs come before the optional or variadic operand, if there is one.
+    before_spread: u8,
+    /// The input that each result's mask applies to.
+    sources: [u8; Plan::RESULTS],
     results: [Mask; Plan::RESULTS],
+    inputs: [Mask; Plan::INPUTS],
+    spread: Mask,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -31,90 +39,135 @@ impl Plan {
     pub const RESULTS: usize = 3;
 
     /// The plan of a signature that masks cannot express.
-    pub const REFUSING: Plan = {
-        let void = Mask { care: 0, keep: 0, set: Type::VOID.0 };
-        Plan {
-            lead_kinds: 0,
-            lead: 0,
-            inputs: [void; Plan::INPUTS],
-            results: [void; Plan::RESULTS],
-        }
+    pub const REFUSING: Plan = Plan {
+        lead_kinds: 0,
+        lead: 0,
+        before_spread: 0,
+        sources: [0; Plan::RESULTS],
+        results: [Mask::ANY; Plan::RESULTS],
+        inputs: [Mask::ANY; Plan::INPUTS],
+        spread: Mask::ANY,
     };
 
-    pub const fn new(operands: &[Operand], results: &[Output], lanes: LaneSet) -> Option<Plan> {
-        let mut rules = [TypeRule::Any; Plan::INPUTS + Plan::RESULTS];
-        if operands.len() > Plan::INPUTS || results.len() > Plan::RESULTS {
+    pub const fn new(mut operands: &[Operand], results: &[Output], lanes: LaneSet) -> Option<Plan> {
+        if operands.len() + results.len() > Plan::INPUTS || results.len() > Plan::RESULTS {
             return None;
         }
-        let (mut len, mut index) = (0, 0);
-        while len < operands.len() {
-            rules[len] = operands[len].ty;
-            len += 1;
+        let (mut plan, mut rules, mut len) = (Plan::REFUSING, [TypeRule::Any; Plan::INPUTS], 0);
+        let mut spread = None;
+        while let [operand, rest @ ..] = operands {
+            match (operand.count, spread) {
+                (Count::One, _) => (rules[len], len) = (operand.ty, len + 1),
+                (_, None) => (spread, plan.before_spread) = (Some(operand.ty), len as u8),
+                (_, Some(_)) => return None,
+            }
+            operands = rest;
         }
+        let mut index = 0;
         while index < results.len() {
-            if matches!(results[index].source, Source::Given) {
-                rules[len] = results[index].ty;
-                len += 1;
+            match results[index].source {
+                Source::Derived => {}
+                Source::Given => {
+                    (rules[len], plan.sources[index], len) = (results[index].ty, len as u8, len + 1)
+                }
+                Source::GivenMany => return None,
             }
             index += 1;
-        }
-        if len > Plan::INPUTS {
-            return None;
         }
 
-        let mut lead = 0;
         index = 0;
         while index < len {
-            if rank(rules[index]) > rank(rules[lead]) {
-                lead = index;
+            if rank(rules[index]) > rank(rules[plan.lead as usize]) {
+                plan.lead = index as u8;
             }
             index += 1;
         }
-        let mut plan =
-            Plan { lead_kinds: kinds(rules[lead], lanes), lead: lead as u8, ..Plan::REFUSING };
-        index = 0;
-        while index < len {
-            let Some(mask) = Mask::new(rules[index], rules[lead], lanes) else { return None };
+        let lead = rules[plan.lead as usize];
+        plan.lead_kinds = kinds(lead, lanes);
+        while index > 0 {
+            index -= 1;
+            let Some(mask) = Mask::new(rules[index], lead, lanes) else { return None };
             plan.inputs[index] = mask;
+        }
+        while index < results.len() {
+            (plan.sources[index], plan.results[index]) =
+                match (results[index].source, Mask::new(results[index].ty, lead, lanes)) {
+                    (Source::Derived, Some(mask)) => (plan.lead, mask),
+                    (Source::Derived, None) => return None,
+                    _ => (plan.sources[index], Mask::SAME),
+                };
             index += 1;
         }
-        index = 0;
-        while index < results.len() {
-            match Mask::new(results[index].ty, rules[lead], lanes) {
-                Some(mask) if mask.care != 0 => plan.results[index] = mask,
-                _ if matches!(results[index].source, Source::Given) => {}
-                _ => return None,
-            }
-            index += 1;
+        if let Some(rule) = spread {
+            let Some(mask) = Mask::new(rule, lead, lanes) else { return None };
+            plan.spread = mask;
         }
         Some(plan)
     }
 
-    /// The lead type, if `inputs` (operand types, then given types) are right.
+    /// The lead type, and bits that are all clear if `inputs` are right.
     #[inline(always)]
-    pub fn accept(&self, inputs: &[Type]) -> Option<Type> {
-        let lead = inputs.get(usize::from(self.lead)).copied().unwrap_or(Type::VOID);
+    pub fn test(&self, inputs: &[Type]) -> (Type, u32) {
+        let lead = pick(inputs, self.lead);
         let mut wrong = !(self.lead_kinds >> (lead.0 & Type::KIND_BITS)) as u32 & 1;
-        for (input, mask) in inputs.iter().zip(&self.inputs) {
-            wrong |= (input.0 ^ mask.apply(lead).0) & mask.care;
+        for (&input, mask) in inputs.iter().zip(&self.inputs) {
+            wrong |= mask.test(input, lead);
         }
-        (wrong == 0).then_some(lead)
+        (lead, wrong)
     }
 
-    /// The type of a result that is not given.
+    /// The type of the only result of a row that is given none.
     #[inline(always)]
-    pub fn result(&self, index: usize, lead: Type) -> Type {
-        self.results[index].apply(lead)
+    pub fn result(&self, lead: Type) -> Type {
+        self.results[0].apply(lead)
+    }
+
+    /// Fills in `results`, and says whether `inputs` are right. A result that a function or a constant's
+    /// value decides is left `void`.
+    #[inline(always)]
+    pub fn accept(&self, inputs: &[Type], results: &mut [Type]) -> bool {
+        for ((result, mask), &source) in results.iter_mut().zip(&self.results).zip(&self.sources) {
+            *result = mask.apply(pick(inputs, source));
+        }
+        self.test(inputs).1 == 0
+    }
+
+    /// [`Plan::accept`] where `count` of `types` belong to the optional or variadic operand.
+    pub fn accept_spread(&self, types: &[Type], count: usize, results: &mut [Type]) -> bool {
+        let (mut buffer, before) = ([Type::VOID; Plan::INPUTS], usize::from(self.before_spread));
+        let Some(inputs) = buffer.get_mut(..types.len() - count) else { return false };
+        for (index, input) in inputs.iter_mut().enumerate() {
+            *input = types[if index < before { index } else { index + count }];
+        }
+        let lead = pick(inputs, self.lead);
+        let wrong = types[before..][..count]
+            .iter()
+            .fold(0, |wrong, &ty| wrong | self.spread.test(ty, lead));
+        wrong == 0 && self.accept(inputs, results)
+    }
+}
+
+/// `inputs[index]`. Where there are few, they stay in registers.
+#[inline(always)]
+fn pick(inputs: &[Type], index: u8) -> Type {
+    match *inputs {
+        [only] => only,
+        [a, b] => select_unpredictable(index == 0, a, b),
+        [a, b, c] => select_unpredictable(index == 0, a, select_unpredictable(index == 1, b, c)),
+        _ => inputs.get(usize::from(index)).copied().unwrap_or(Type::VOID),
     }
 }
 
 impl Mask {
+    const ANY: Mask = Mask { care: 0, keep: 0, set: Type::VOID.0 };
+    const SAME: Mask = Mask { care: !0, keep: !0, set: 0 };
+
     const fn new(rule: TypeRule, lead: TypeRule, lanes: LaneSet) -> Option<Mask> {
         use TypeRule::*;
         let (keep, set) = match (rule, lead, lanes.single()) {
-            (Any, ..) => return Some(Mask { care: 0, keep: 0, set: 0 }),
+            (Any | Kind { .. }, ..) => return Some(Mask::ANY),
+            (Vec, Vec, _) | (Num, Num, _) | (Same, Same, _) => return Some(Mask::SAME),
             (Fixed(ty), ..) => (0, ty.0),
-            (Vec, Vec, _) | (Num, Num, _) | (Same, Same, _) => (!0, 0),
             (Lane, _, Some(lane)) => (0, Type::scalar(lane).0),
             (Lane, Vec | Num | Lane, _) => (Type::LANE_BITS, 0),
             (Like(lane), Vec | Num, _) => (!Type::LANE_BITS, Type::scalar(lane).0),
@@ -126,6 +179,11 @@ impl Mask {
     #[inline(always)]
     fn apply(self, lead: Type) -> Type {
         Type(lead.0 & self.keep | self.set)
+    }
+
+    #[inline(always)]
+    fn test(self, ty: Type, lead: Type) -> u32 {
+        (ty.0 ^ self.apply(lead).0) & self.care
     }
 }
 

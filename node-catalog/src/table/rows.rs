@@ -22,8 +22,6 @@ pub struct Table {
     #[doc(hidden)]
     pub class_rows: &'static [ClassRow],
     #[doc(hidden)]
-    pub signatures: &'static [Signature],
-    #[doc(hidden)]
     pub opcodes_by_name: &'static [u16],
     #[doc(hidden)]
     pub classes_by_name: &'static [u16],
@@ -55,9 +53,9 @@ pub struct Base {
 
 pub type Layout = (&'static [Operand], &'static [AttributeInfo], &'static [Output]);
 
-/// Name, docs, index of the signature, index of the parent class or `u16::MAX`.
+/// Name, docs, signature, index of the parent class or `u16::MAX`.
 #[derive(Debug)]
-pub struct OpcodeRow(pub &'static str, pub &'static str, pub u16, pub u16);
+pub struct OpcodeRow(pub &'static str, pub &'static str, pub &'static Signature, pub u16);
 
 #[derive(Debug)]
 pub struct ClassRow {
@@ -98,15 +96,37 @@ pub(crate) struct Storage {
     pub given: Arity,
     /// How many operands are optional or variadic.
     pub flexible: u8,
-    /// Whether a node may have several results.
-    pub several: bool,
+    pub form: Form,
+    pub has_kinds: bool,
+    pub beyond_plan: BeyondPlan,
     /// Whether the row has a `num`, which lets `mask` and the like be scalars.
     pub has_num: bool,
-    /// Whether the operands fit in the node's record.
-    pub inline: bool,
     pub shared: bool,
-    /// The operand count if a node is no more than its opcode and operands, else `u8::MAX`.
+    /// The operand count if a node is no more than its opcode and up to three operands, else `u8::MAX`.
+    pub bare: u8,
+    /// The same, if such a node is also shared and its plan is its whole check.
     pub plain: u8,
+}
+
+/// Where a row's operands and results go.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(node_catalog_no_alloc, allow(dead_code))]
+pub(crate) struct Form {
+    /// No operand is optional or variadic.
+    pub fixed: bool,
+    /// A node may have several results.
+    pub several: bool,
+    /// The operands are in the node's record.
+    pub inline: bool,
+}
+
+/// What is left to check once a plan has accepted.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum BeyondPlan {
+    Nothing,
+    /// The result has the type of a constant's value.
+    ValueType,
+    More,
 }
 
 impl Signature {
@@ -125,12 +145,13 @@ impl Signature {
             property_list = rest;
         }
 
-        let mut has_num = false;
+        let (mut has_num, mut has_kinds) = (false, false);
         let (mut min, mut variadic, mut has_memory, mut rest) = (0, false, false, operands);
         while let [operand, tail @ ..] = rest {
             let required = matches!(operand.count, Count::One);
             min += required as usize;
             has_num |= matches!(operand.ty, TypeRule::Num);
+            has_kinds |= matches!(operand.ty, TypeRule::Kind { .. });
             variadic |= matches!(operand.count, Count::Variadic);
             has_memory |= required && matches!(operand.ty, TypeRule::Fixed(Type::MEMORY));
             rest = tail;
@@ -142,6 +163,7 @@ impl Signature {
         while let [result, tail @ ..] = rest {
             given += matches!(result.source, Source::Given) as usize;
             has_num |= matches!(result.ty, TypeRule::Num);
+            has_kinds |= matches!(result.ty, TypeRule::Kind { .. });
             many |= matches!(result.source, Source::GivenMany);
             rest = tail;
         }
@@ -150,14 +172,20 @@ impl Signature {
         let touches_memory = properties & (bit(Property::Reads) | bit(Property::Writes)) != 0;
         let shared = properties & bit(Property::Unique) == 0 && (has_memory || !touches_memory);
         let inline = flexible == 0 && !several && min + !attributes.is_empty() as usize <= 3;
-        let plan = if flexible == 0 && !many { Plan::new(operands, results, lanes) } else { None };
-        let is_plain = inline
+        let plan = Plan::new(operands, results, lanes);
+        let beyond_plan = match (properties & bit(Property::Constant) != 0, results) {
+            _ if has_kinds || hooks.is_some() => BeyondPlan::More,
+            (true, [Output { ty: TypeRule::Any, source: Source::Derived, .. }]) => {
+                BeyondPlan::ValueType
+            }
+            (true, _) => BeyondPlan::More,
+            (false, _) => BeyondPlan::Nothing,
+        };
+        let is_bare = inline && given == 0 && attributes.is_empty();
+        let is_plain = is_bare
             && shared
-            && min > 0
-            && given == 0
-            && attributes.is_empty()
-            && hooks.is_none()
             && plan.is_some()
+            && matches!(beyond_plan, BeyondPlan::Nothing)
             && !matches!(results, [Output { ty: TypeRule::Fixed(Type::TYPE), .. }])
             && matches!(commutative, None | Some((0, 1)));
         let storage = Storage {
@@ -166,10 +194,12 @@ impl Signature {
             plan: if let Some(plan) = plan { plan } else { Plan::REFUSING },
             given: Arity { min: given, max: if many { None } else { Some(given) } },
             flexible,
-            several,
+            form: Form { fixed: flexible == 0, several, inline },
+            has_kinds,
+            beyond_plan,
             has_num,
-            inline,
             shared,
+            bare: if is_bare { min as u8 } else { u8::MAX },
             plain: if is_plain { min as u8 } else { u8::MAX },
         };
         Signature { operands, attributes, results, lanes, commutative, arity, properties, storage }
@@ -251,7 +281,7 @@ impl Table {
 
     #[inline]
     pub(crate) const fn signature(&self, opcode: u16) -> &'static Signature {
-        &self.signatures[self.opcode_rows[opcode as usize].2 as usize]
+        self.opcode_rows[opcode as usize].2
     }
 }
 

@@ -8,6 +8,7 @@
 //! table. The anchor then notes that the table must be asked too.
 
 use core::hash::Hasher;
+use core::hint::select_unpredictable;
 
 use hashbrown::HashTable;
 
@@ -19,13 +20,14 @@ use crate::{NodeId, Type};
 #[derive(Clone, Copy)]
 pub(crate) struct Place {
     hash: u32,
+    tag: u16,
     anchor: Option<NodeId>,
 }
 
 /// Entries keep their hash, so growing reads no record.
 pub(super) type FarNodes = HashTable<(u32, NodeId)>;
 
-/// The slots of one anchor, newest in the low bits. An empty slot has tag zero.
+/// The slots of one anchor, newest in the low bits. An empty slot is all zeros.
 #[derive(Clone, Copy)]
 pub(super) struct Near {
     pub tags: u16,
@@ -43,14 +45,25 @@ impl Near {
 
     #[inline(always)]
     pub fn of(record: &Record) -> Near {
-        let [low, high] = record.near_distances;
-        Near { tags: record.near_tags, distances: u64::from(low) | u64::from(high) << 32 }
+        Near { tags: record.near_tags, distances: record.near_distances }
     }
 
     #[inline(always)]
     pub fn store(self, record: &mut Record) {
-        record.near_tags = self.tags;
-        record.near_distances = [self.distances as u32, (self.distances >> 32) as u32];
+        (record.near_tags, record.near_distances) = (self.tags, self.distances);
+    }
+
+    /// The slots with one more user, if `refusal` is zero for it.
+    #[inline(always)]
+    fn with(self, tag: u16, distance: u32) -> Near {
+        let distances = self.distances << Near::DISTANCE_BITS | u64::from(distance);
+        Near { tags: self.tags << Near::TAG_BITS | tag, distances }
+    }
+
+    /// Zero if a user at `distance` can have a slot.
+    #[inline(always)]
+    fn refusal(self, distance: u32) -> u32 {
+        u32::from(self.tags & (Near::OLDEST | Near::SPILLED)) | distance & !Near::MAX_DISTANCE
     }
 
     /// The top bit of each tag that equals `tag`.
@@ -61,19 +74,16 @@ impl Near {
         !(((difference & low) + low) | difference) & high
     }
 
-    /// The distance in the slot of the lowest bit of `matches`.
+    /// Where the distance is for the lowest bit of `matches`. With none it is the top bit, which is clear.
+    #[inline(always)]
+    fn shift(matches: u16) -> u32 {
+        // Takes bits 4, 9, 14 and 19 to 0, 21, 42 and 63.
+        ((u32::from(matches) >> 4 | 1 << 15).trailing_zeros() * 17) >> 2
+    }
+
     #[inline(always)]
     fn distance(self, matches: u16) -> u32 {
-        // Takes bits 4, 9 and 14 to shifts 0, 21 and 42.
-        let shift = ((matches.trailing_zeros() - 4) * 17) >> 2;
-        (self.distances >> shift) as u32 & Near::MAX_DISTANCE
-    }
-}
-
-impl Place {
-    #[inline(always)]
-    fn tag(self) -> u16 {
-        ((self.hash >> (32 - Near::TAG_BITS)) as u16).max(1)
+        (self.distances >> Near::shift(matches)) as u32 & Near::MAX_DISTANCE
     }
 }
 
@@ -85,7 +95,7 @@ fn spread(hash: u32) -> u64 {
 
 impl Store {
     /// The one definition of a key's hash. `words` are the operands, then their counts.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn place(
         &self,
         opcode: u16,
@@ -94,18 +104,67 @@ impl Store {
         given: &[Type],
         attributes: u64,
     ) -> Place {
+        let rest = given.iter().fold(attributes, |rest, ty| rest.rotate_left(21) ^ u64::from(ty.0));
         let mut state = hasher();
         let pack = |low: u32, high: u32| u64::from(low) | u64::from(high) << 32;
-        let (pairs, rest) = words.as_chunks();
-        state.write_u64(attributes ^ pack(opcode.into(), rest.first().map_or(0, |word| word.0)));
-        pairs.iter().for_each(|[a, b]: &[NodeId; 2]| state.write_u64(pack(a.0, b.0)));
-        given.iter().for_each(|ty| state.write_u64(ty.0.into()));
-        let anchor = words[..len].iter().map(|word| word.0).max().map(NodeId);
-        Place { hash: state.finish() as u32 & self.hash_mask, anchor }
+        let (pairs, odd) = words.as_chunks();
+        state.write_u64(rest ^ pack(odd.first().map_or(0, |word| word.0), opcode.into()));
+        if pairs.len() <= 16 {
+            pairs.iter().for_each(|[a, b]: &[NodeId; 2]| state.write_u64(pack(a.0, b.0)));
+        } else {
+            // The hasher is far quicker on bytes, which safe code can only get by copying.
+            for chunk in words.chunks(256) {
+                let mut bytes = [[0; 4]; 256];
+                bytes.iter_mut().zip(chunk).for_each(|(bytes, word)| *bytes = word.0.to_ne_bytes());
+                state.write(bytes[..chunk.len()].as_flattened());
+            }
+        }
+        let anchor = words[..len].iter().fold(0, |youngest, id| youngest.max(id.0 as i32));
+        Place {
+            hash: state.finish() as u32 & self.hash_mask,
+            tag: self.tag(opcode, words, rest as u32),
+            anchor: (len > 0).then_some(NodeId(anchor as u32)),
+        }
+    }
+
+    /// Five bits that tell an anchor's users apart. A sum, so that it need not wait for commutative
+    /// operands to be ordered.
+    #[inline(always)]
+    fn tag(&self, opcode: u16, words: &[NodeId], rest: u32) -> u16 {
+        let sum =
+            words.iter().fold(rest ^ u32::from(opcode) << 13, |sum, word| sum.wrapping_add(word.0));
+        (((sum.wrapping_mul(0x9e37_79b1) & self.hash_mask) >> (32 - Near::TAG_BITS)) as u16).max(1)
+    }
+
+    /// Finds or adds a record whose key is its opcode and first `N` words, with no branch on which it is.
+    /// Gives `None`, and changes nothing, if one look at the anchor's slots does not settle it.
+    #[inline(always)]
+    pub fn find_or_push<const N: usize>(&mut self, anchor: usize, new: Record) -> Option<NodeId> {
+        let (len, tag) = (self.records.len(), self.tag(new.opcode, &new.words[..N], 0));
+        let near = Near::of(self.records.get(anchor)?);
+        let matches = near.matching(tag);
+        // With no match this is the anchor itself, which is then not the node.
+        let candidate = anchor + near.distance(matches) as usize;
+        let found = self.records.get(candidate)?;
+        let difference = (0..N).fold(u32::from(found.opcode ^ new.opcode), |bits, n| {
+            bits | found.words[n].0 ^ new.words[n].0
+        });
+        let (is_new, distance) = (difference != 0, (len - anchor) as u32);
+        let doubt = near.refusal(distance) | u32::from(matches & matches.wrapping_sub(1));
+        if u64::from(doubt) * u64::from(difference) != 0 {
+            return None;
+        }
+        let updated = near.with(tag, distance);
+        let record = &mut self.records[anchor];
+        record.near_tags = select_unpredictable(is_new, updated.tags, near.tags);
+        record.near_distances = select_unpredictable(is_new, updated.distances, near.distances);
+        self.records.push(new);
+        self.records.truncate(len + usize::from(is_new));
+        Some(NodeId(select_unpredictable(is_new, len, candidate) as u32))
     }
 
     /// The node at `place` that `is_equal` accepts. The anchor must be live.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn find(
         &self,
         place: Place,
@@ -113,7 +172,7 @@ impl Store {
     ) -> Option<NodeId> {
         if let Some(anchor) = place.anchor {
             let near = self.near(anchor);
-            let mut matches = near.matching(place.tag());
+            let mut matches = near.matching(place.tag);
             while matches != 0 {
                 let id = NodeId(anchor.0 + near.distance(matches));
                 if is_equal(id, self.record(id)) {
@@ -131,15 +190,13 @@ impl Store {
         found.map(|&(_, id)| id)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn index(&mut self, place: Place, id: NodeId) {
         if let Some(anchor) = place.anchor {
             let record = &mut self.records[anchor.index()];
             let (near, distance) = (Near::of(record), id.0.wrapping_sub(anchor.0));
-            if near.tags & (Near::OLDEST | Near::SPILLED) == 0 && distance <= Near::MAX_DISTANCE {
-                let tags = near.tags << Near::TAG_BITS | place.tag();
-                let distances = near.distances << Near::DISTANCE_BITS | u64::from(distance);
-                return Near { tags, distances }.store(record);
+            if near.refusal(distance) == 0 {
+                return near.with(place.tag, distance).store(record);
             }
             record.near_tags |= Near::SPILLED;
         }
@@ -162,10 +219,12 @@ impl Store {
             let record = &mut self.records[anchor.index()];
             let near = Near::of(record);
             // A retired anchor has given its slots to other use.
-            let mut matches = if record.is_retired() { 0 } else { near.matching(place.tag()) };
+            let mut matches = if record.is_retired() { 0 } else { near.matching(place.tag) };
             while matches != 0 {
                 if anchor.0 + near.distance(matches) == id.0 {
                     record.near_tags &= !(0b11111 << (matches.trailing_zeros() - 4));
+                    record.near_distances &=
+                        !(u64::from(Near::MAX_DISTANCE) << Near::shift(matches));
                     return;
                 }
                 matches &= matches - 1;

@@ -11,16 +11,22 @@ mod type_lists;
 
 use alloc::vec::Vec;
 
-use self::index::{FarNodes, Near};
+use self::index::{FarNodes, Near, Place};
 use self::type_lists::TypeLists;
 use super::draft::Draft;
 use super::edit::uses::Uses;
-use crate::table::{Table, rows::Signature};
+use super::key::Key;
+use crate::table::{
+    Table,
+    rows::{OpcodeRow, Signature},
+};
 use crate::{Error, ErrorKind, NodeId, NodeMap, Type};
 
 #[derive(Clone)]
 pub(crate) struct Store {
     pub table: &'static Table,
+    /// The table's rows, one step nearer.
+    pub rows: &'static [OpcodeRow],
     pub records: Vec<Record>,
     /// For each node whose operands are not in its record: its first id and its list of result
     /// types if it may have several results, then its operands, then their counts.
@@ -40,16 +46,16 @@ pub(crate) struct Store {
 }
 
 #[derive(Clone, Copy)]
-#[repr(C)]
+#[repr(C, packed(4))]
 pub(crate) struct Record {
     /// With `RETIRED` set once the id is.
     pub opcode: u16,
     near_tags: u16,
     pub ty: Type,
+    near_distances: u64,
     /// Up to three operands. Otherwise their offset in the arena, then how many there are. The last
     /// word is the index of the attributes in their pool, if there are any.
     pub words: [NodeId; 3],
-    near_distances: [u32; 2],
 }
 
 const _: () = assert!(size_of::<Record>() == 28);
@@ -60,7 +66,7 @@ impl Record {
 
     #[inline]
     pub fn new(opcode: u16, ty: Type, words: [NodeId; 3]) -> Record {
-        Record { opcode, near_tags: 0, ty, words, near_distances: [0; 2] }
+        Record { opcode, near_tags: 0, ty, words, near_distances: 0 }
     }
 
     #[inline]
@@ -96,6 +102,7 @@ impl Store {
     pub fn new(table: &'static Table) -> Store {
         Store {
             table,
+            rows: table.opcode_rows,
             records: Vec::new(),
             arena: Vec::new(),
             far: FarNodes::new(),
@@ -130,16 +137,23 @@ impl Store {
         self.records.get(id.index()).is_some_and(|record| !record.is_retired())
     }
 
+    #[inline]
+    pub fn row(&self, opcode: u16) -> &'static Signature {
+        self.rows[usize::from(opcode)].2
+    }
+
     /// The signature of a record's node, unless it is a placeholder.
     #[inline]
     pub fn signature(&self, record: &Record) -> Option<&'static Signature> {
-        record.row().map(|opcode| self.table.signature(opcode))
+        record.row().map(|opcode| self.row(opcode))
     }
 
     #[inline]
     pub fn operands<'a>(&'a self, record: &'a Record) -> &'a [NodeId] {
         match self.signature(record) {
-            Some(signature) if signature.storage.inline => &record.words[..signature.arity.min],
+            Some(signature) if signature.storage.form.inline => {
+                &record.words[..signature.arity.min]
+            }
             Some(_) => &self.arena[record.words[0].index()..][..record.words[1].index()],
             None => &[],
         }
@@ -148,7 +162,7 @@ impl Store {
     /// The operands, then a count for each optional or variadic one if there are several of those.
     #[inline]
     pub fn key_words<'a>(&'a self, record: &'a Record, signature: &Signature) -> &'a [NodeId] {
-        if signature.storage.inline {
+        if signature.storage.form.inline {
             return &record.words[..signature.arity.min];
         }
         &self.arena[record.words[0].index()..]
@@ -157,7 +171,7 @@ impl Store {
 
     #[inline]
     fn header(&self, record: &Record) -> Option<(NodeId, u32)> {
-        self.signature(record).filter(|signature| signature.storage.several).map(|_| {
+        self.signature(record).filter(|signature| signature.storage.form.several).map(|_| {
             let offset = record.words[0].index();
             (self.arena[offset - 2], self.arena[offset - 1].0)
         })
@@ -216,6 +230,13 @@ impl Store {
         Ok(NodeId(self.records.len() as u32))
     }
 
+    /// Whether one more record needs no memory and no further bookkeeping.
+    #[inline(always)]
+    pub fn is_roomy(&self) -> bool {
+        let len = self.records.len();
+        len != self.records.capacity() && len < self.id_limit && !self.uses.0.is_completed()
+    }
+
     #[inline]
     pub fn push(&mut self, record: Record) {
         if self.records.capacity() == 0 {
@@ -225,18 +246,29 @@ impl Store {
         self.records.push(record);
     }
 
-    /// Adds the node of a checked draft, outside the index.
-    #[inline]
-    pub fn append(&mut self, draft: &Draft, attributes: u32) -> Result<NodeId, Error> {
-        let first = self.next_id(draft.results.len().max(1))?;
-        self.reserve_operands(draft)?;
-        let words = self.store_operands(draft, first, attributes);
-        let ty = draft.results.first().copied().unwrap_or(Type::VOID);
+    /// Adds the node of a checked key, and puts it in the index if it has a `place`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn append(
+        &mut self,
+        key: Key<'_>,
+        results: &[Type],
+        attributes: u32,
+        place: Option<Place>,
+    ) -> Result<NodeId, Error> {
+        let first = self.next_id(results.len().max(1))?;
+        if !key.form.inline {
+            self.reserve_words(key.words.len())?;
+        }
+        let words = self.store_operands(key, results, first, attributes);
+        let ty = results.first().copied().unwrap_or(Type::VOID);
         self.has_declared_types |= ty == Type::TYPE;
-        self.push(Record::new(draft.opcode, ty, words));
-        for &ty in draft.results.iter().skip(1) {
-            self.records.push(Record::new(draft.opcode, ty, words));
+        self.push(Record::new(key.opcode, ty, words));
+        for &ty in results.iter().skip(1) {
+            self.records.push(Record::new(key.opcode, ty, words));
             self.spare_ids += 1;
+        }
+        if let Some(place) = place {
+            self.index(place, first);
         }
         Ok(first)
     }
@@ -244,12 +276,12 @@ impl Store {
     /// Makes the node at `first` what a checked draft says. It must be outside the index.
     pub fn overwrite(&mut self, first: NodeId, draft: &Draft, attributes: u32) {
         let mut words = self.record(first).words;
-        if draft.signature.storage.inline || words[1].index() != draft.len {
-            words = self.store_operands(draft, first, attributes);
+        if draft.signature.storage.form.inline || words[1].index() != draft.len {
+            words = self.store_operands(draft.key(), &draft.results, first, attributes);
         } else {
             let offset = words[0].index();
             self.arena[offset..][..draft.words.len()].copy_from_slice(&draft.words);
-            if draft.signature.storage.several {
+            if draft.signature.storage.form.several {
                 self.arena[offset - 1] = NodeId(self.type_lists.intern(&draft.results));
             }
             words[2] = NodeId(attributes);
@@ -261,27 +293,37 @@ impl Store {
     }
 
     /// Refuses a draft whose operands would be past what an offset can reach.
-    #[inline]
-    pub fn reserve_operands(&self, draft: &Draft) -> Result<(), Error> {
-        if self.arena.len() + draft.words.len() + 2 > u32::MAX as usize {
-            return Err(ErrorKind::OutOfIds(self.records.len()).into());
-        }
-        Ok(())
+    pub fn reserve_operands(&mut self, draft: &Draft) -> Result<(), Error> {
+        self.reserve_words(draft.words.len())
     }
 
     #[inline]
-    fn store_operands(&mut self, draft: &Draft, first: NodeId, attributes: u32) -> [NodeId; 3] {
-        let storage = &draft.signature.storage;
-        let word = |index, unused| draft.words.get(index).copied().unwrap_or(NodeId(unused));
-        if storage.inline {
+    fn reserve_words(&mut self, count: usize) -> Result<(), Error> {
+        if self.arena.len() + count + 2 > u32::MAX as usize {
+            return Err(ErrorKind::OutOfIds(self.records.len()).into());
+        }
+        self.arena.reserve(if self.arena.is_empty() { 240 + count } else { count + 2 });
+        Ok(())
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn store_operands(
+        &mut self,
+        key: Key<'_>,
+        results: &[Type],
+        first: NodeId,
+        attributes: u32,
+    ) -> [NodeId; 3] {
+        let word = |index, unused| key.words.get(index).copied().unwrap_or(NodeId(unused));
+        if key.form.inline {
             return [word(0, 0), word(1, 0), word(2, attributes)];
         }
-        if storage.several {
-            self.arena.extend([first, NodeId(self.type_lists.intern(&draft.results))]);
+        if key.form.several {
+            self.arena.extend([first, NodeId(self.type_lists.intern(results))]);
         }
         let offset = self.arena.len() as u32;
-        self.arena.extend_from_slice(&draft.words);
-        [offset, draft.len as u32, attributes].map(NodeId)
+        self.arena.extend(key.words.iter().copied());
+        [offset, key.len as u32, attributes].map(NodeId)
     }
 
     #[inline]

@@ -13,10 +13,7 @@ use crate::tokens::{Number, nested};
 struct Shape {
     signature: TokenStream,
     call: TokenStream,
-    /// The kind of `Request` that takes the number and `arguments`, if there is one.
-    request: Option<TokenStream>,
     arguments: TokenStream,
-    attributes: TokenStream,
     finish: TokenStream,
 }
 
@@ -26,11 +23,8 @@ impl Expander<'_> {
         let methods = shapes.iter().filter_map(|(index, opcode, shape)| {
             let name = proc_macro2::Ident::new(opcode.constructor.as_ref()?, opcode.name.span);
             let (docs, index) = (opcode.documentation(), Number(index));
-            let Shape { signature, call, request, arguments, attributes, finish } = shape;
-            Some(match request {
-                None => quote!(#docs #[inline] pub fn #name #signature { #call(#index #arguments) #finish }),
-                Some(request) => quote!(#docs #[inline] pub fn #name #signature { #call(#request(#index #arguments) #attributes) #finish }),
-            })
+            let Shape { signature, call, arguments, finish } = shape;
+            Some(quote!(#docs #[inline] pub fn #name #signature { #call(#index #arguments) #finish }))
         });
         let lints = lints();
         let public = quote! {
@@ -74,43 +68,38 @@ impl Expander<'_> {
         let signature = quote!((self #(, #parameters)*) -> #built);
 
         let names: Vec<_> = layout.operands().map(|operand| operand.name.local()).collect();
-        if layout.is_inline() && pool.is_none() && given.is_empty() && !names.is_empty() {
-            let method = ident(&format!("build{}", names.len()));
-            let (call, arguments) = (quote!(self.0.#method), quote!(#(, #names)*));
-            return Shape {
-                signature,
-                call,
-                request: None,
-                arguments,
-                attributes: quote!(),
-                finish,
+        let values = nested(layout.fields.iter().map(|field| field.name.local()));
+        // The last pool is that of rows with no attributes.
+        let number = Number(pool.unwrap_or(self.pools.items.len()));
+        let (call, arguments) =
+            if layout.is_inline() && pool.is_none() && given.is_empty() && !names.is_empty() {
+                let method = ident(&format!("build{}", names.len()));
+                (quote!(self.0.#method), quote!(#(, #names)*))
+            } else if layout.is_fixed() && given.iter().all(|(_, source)| *source == Source::Given)
+            {
+                let (results, unknown) =
+                    (Number(layout.results.len().max(1)), names.iter().map(|_| quote!(Type::VOID)));
+                let given = given.iter().map(|(name, _)| name);
+                (
+                    quote!(self.0.fixed::<#number, #results, _, _, _>),
+                    quote!(, [#(#names),*], [#(#unknown,)* #(#given),*], #values),
+                )
+            } else {
+                let groups =
+                    layout.operands().zip(&names).map(|(operand, name)| match operand.count {
+                        Count::One => quote!(&[#name]),
+                        Count::Optional => quote!(#name.as_slice()),
+                        Count::Variadic => quote!(#name),
+                    });
+                let types = given.iter().map(|(name, source)| {
+                    if *source == Source::Given { quote!(&[#name]) } else { quote!(#name) }
+                });
+                (
+                    quote!(self.0.flexible::<#number, _>),
+                    quote!(, &[#(#groups),*], &[#(#types),*], #values),
+                )
             };
-        }
-
-        let (request, arguments) = if layout.is_fixed()
-            && given.iter().all(|(_, source)| *source == Source::Given)
-        {
-            let types = given.iter().map(|(name, _)| name);
-            (quote!(Request::Flat), quote!(, &[#(#names),*], &[#(#types),*]))
-        } else {
-            let groups = layout.operands().zip(&names).map(|(operand, name)| match operand.count {
-                Count::One => quote!(&[#name]),
-                Count::Optional => quote!(#name.as_slice()),
-                Count::Variadic => quote!(#name),
-            });
-            let types = given.iter().map(|(name, source)| {
-                if *source == Source::Given { quote!(&[#name]) } else { quote!(#name) }
-            });
-            (quote!(Request::Grouped), quote!(, &[#(#groups),*], &[#(#types),*]))
-        };
-        let (call, attributes) = match pool.map(Number) {
-            Some(pool) => {
-                let values = nested(layout.fields.iter().map(|field| field.name.local()));
-                (quote!(self.0.attributed::<#pool, _>), quote!(, #values))
-            }
-            None => (quote!(self.0.request), quote!()),
-        };
-        Shape { signature, call, request: Some(request), arguments, attributes, finish }
+        Shape { signature, call, arguments, finish }
     }
 
     fn argument_type(&self, attribute: &Attribute) -> TokenStream {

@@ -10,9 +10,10 @@ use crate::tokens::{Number, nested};
 impl Expander<'_> {
     pub(super) fn graph(&self) -> Code {
         let (runtime, lints) = (self.runtime, lints());
-        let count = self.pools.items.len();
+        // The last has no fields, so that rows without attributes can be built like the others.
+        let count = self.pools.items.len() + 1;
         let lists =
-            self.pools.items.iter().map(|fields| {
+            self.pools.items.iter().copied().chain([&[][..]]).map(|fields| {
                 nested(fields.iter().map(|field| field.field_type(runtime, &quote!())))
             });
         let aliases: Vec<_> = (0..count).map(|pool| ident(&format!("__Fields{pool}"))).collect();

@@ -26,13 +26,13 @@ impl Expander<'_> {
                 .map(|function| function.map(|function| (function.layer, &function.text)))
                 .collect();
             let key = (layout, &opcode.lanes, &traits.flags, opcode.commutative(), functions);
-            let signature = Number(signatures.add(key, || self.signature(opcode, layout)));
+            let signature = signature_name(signatures.add(key, || self.signature(opcode, layout)));
             let (name, docs, parent) = (
                 &opcode.name.text,
                 opcode.docs().value(),
                 Number(opcode.parent.unwrap_or(NO_CLASS)),
             );
-            quote!(OpcodeRow(#name, #docs, #signature, #parent),)
+            quote!(OpcodeRow(#name, #docs, &#signature, #parent),)
         });
         let opcodes: TokenStream = opcodes.collect();
         let classes = catalog.classes.iter().map(|class| {
@@ -61,13 +61,14 @@ impl Expander<'_> {
         let constants = constants.map(|(index, _)| Number(index));
         let (signatures, bases) =
             (signatures.items, (0..catalog.table.layer).map(|layer| self.base(layer)));
+        let signature_names = (0..signatures.len()).map(signature_name);
         let private = quote! {
             #(#layouts)*
+            #(static #signature_names: Signature = #signatures;)*
             static __TABLE: Table = Table {
                 module: ::core::module_path!(),
                 opcode_rows: &[#opcodes],
                 class_rows: &[#(#classes)*],
-                signatures: &[#(#signatures),*],
                 opcodes_by_name: &[#(#opcodes_by_name),*],
                 classes_by_name: &[#(#classes_by_name),*],
                 codes: &[#(#codes),*],
@@ -174,6 +175,10 @@ impl Expander<'_> {
         };
         quote!(TypeRule::#variant)
     }
+}
+
+fn signature_name(index: usize) -> proc_macro2::Ident {
+    ident(&format!("__SIGNATURE{index}"))
 }
 
 fn layout_name(index: usize) -> proc_macro2::Ident {

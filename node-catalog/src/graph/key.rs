@@ -1,0 +1,161 @@
+//! A node's identity, apart from its attributes.
+
+use alloc::{format, string::String};
+use core::ops::Range;
+
+use super::store::{Store, index::Place};
+use crate::table::{
+    Count, Output, Source,
+    rows::{Form, Signature},
+};
+use crate::{NodeId, Type};
+
+/// A request in canonical form: live ids, counted operands, commutative ones in order.
+///
+/// Its methods are inlined, so a constructor's fixed lengths leave no loop in them.
+#[derive(Clone, Copy)]
+pub(crate) struct Key<'a> {
+    pub opcode: u16,
+    pub signature: &'static Signature,
+    /// `len` operands, then `Signature::stored_counts` counts.
+    pub words: &'a [NodeId],
+    pub len: usize,
+    /// The operands' types, then the given types.
+    pub types: &'a [Type],
+    pub form: Form,
+    /// Whether the commutative operands traded places, which an error must not show.
+    pub swapped: bool,
+}
+
+impl<'a> Key<'a> {
+    #[inline(always)]
+    pub fn operands(self) -> &'a [NodeId] {
+        &self.words[..self.len]
+    }
+
+    #[inline(always)]
+    pub fn given(self) -> &'a [Type] {
+        &self.types[self.len..]
+    }
+
+    #[inline]
+    pub fn spans(self) -> impl Iterator<Item = Range<usize>> {
+        self.signature.spans(self.words, self.len)
+    }
+
+    #[inline]
+    pub fn result_count(self) -> usize {
+        let given = self.signature.storage.given;
+        self.signature.results.len() + self.given().len()
+            - given.min
+            - usize::from(given.max.is_none())
+    }
+
+    /// The place of this key in the index, if `attributes` (their hash) allow sharing.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn place(self, store: &Store, attributes: Option<u64>) -> Option<Place> {
+        let attributes = attributes.filter(|_| self.signature.storage.shared)?;
+        Some(store.place(self.opcode, self.words, self.len, self.given(), attributes))
+    }
+
+    /// The node with this key. `same_attributes` is asked about an index into the pool.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn find(
+        self,
+        store: &Store,
+        place: Place,
+        mut same_attributes: impl FnMut(u32) -> bool,
+    ) -> Option<NodeId> {
+        store.find(
+            place,
+            #[inline(always)]
+            |id, record| {
+                record.opcode == self.opcode
+                    && match self.form.inline {
+                        true => self.words.iter().zip(&record.words).all(|(a, b)| a == b),
+                        false => {
+                            let [offset, len, _] = record.words.map(NodeId::index);
+                            len == self.len
+                                && store.arena[offset..][..self.words.len()] == *self.words
+                        }
+                    }
+                    && match self.given() {
+                        [] if self.signature.storage.given == 0 => true,
+                        [ty] if !self.form.several => *ty == record.ty,
+                        given => {
+                            self.signature.given(store.result_types(id)).eq(given.iter().copied())
+                        }
+                    }
+                    && same_attributes(record.attributes())
+            },
+        )
+    }
+
+    #[inline]
+    pub fn commutative_pair(self) -> Option<(usize, usize)> {
+        let (a, b) = self.signature.commutative?;
+        if self.form.fixed {
+            return Some((a.into(), b.into()));
+        }
+        Some((self.spans().nth(a.into())?.start, self.spans().nth(b.into())?.start))
+    }
+
+    pub fn name(self, store: &Store) -> &'static str {
+        store.table.opcode_at(self.opcode.into()).name()
+    }
+
+    /// Names the operand at `position` for an error.
+    #[cold]
+    pub fn describe_operand(self, position: usize) -> String {
+        let mut operands = self.signature.operands.iter().zip(self.spans());
+        match operands.find(|(_, span)| span.contains(&position)) {
+            Some((operand, span)) if operand.count == Count::Variadic => {
+                format!("operand `{}[{}]`", operand.name, position - span.start)
+            }
+            Some((operand, _)) => format!("operand `{}`", operand.name),
+            None => format!("operand {position}"),
+        }
+    }
+}
+
+impl Signature {
+    /// One flexible operand has whatever is left over. With more, the node stores each one's count.
+    #[inline]
+    pub(crate) fn stored_counts(&self) -> usize {
+        if self.storage.flexible > 1 { self.storage.flexible.into() } else { 0 }
+    }
+
+    /// Where each of the row's operands is among a node's `len`.
+    #[inline]
+    pub(crate) fn spans<'a>(
+        &'static self,
+        words: &'a [NodeId],
+        len: usize,
+    ) -> impl Iterator<Item = Range<usize>> + 'a {
+        let (mut end, mut counts) = (0, words[len..].iter());
+        self.operands.iter().map(move |operand| {
+            let start = end;
+            end += match operand.count {
+                Count::One => 1,
+                _ => counts.next().map_or(len - self.arity.min, |count| count.index()),
+            };
+            start..end
+        })
+    }
+
+    /// The row's result behind each of a node's `len`.
+    #[inline]
+    pub(crate) fn outputs(&'static self, len: usize) -> impl Iterator<Item = &'static Output> {
+        self.results.iter().flat_map(move |result| {
+            let many = result.source == Source::GivenMany;
+            core::iter::repeat_n(result, if many { len + 1 - self.results.len() } else { 1 })
+        })
+    }
+
+    /// The types among a node's result types that its caller gave.
+    #[inline]
+    pub(crate) fn given<'a>(&'static self, results: &'a [Type]) -> impl Iterator<Item = Type> + 'a {
+        let pairs = self.outputs(results.len()).zip(results);
+        pairs.filter(|(result, _)| result.source != Source::Derived).map(|(_, &ty)| ty)
+    }
+}
