@@ -21,14 +21,15 @@ use crate::{Error, ErrorKind, Lane, LaneType, Type};
 /// ```
 #[derive(Clone)]
 pub struct Value {
+    /// The lanes if they fit, then zeros. Comparing all of it beats finding out how much to compare.
+    inline: [u8; Value::INLINE],
     ty: Type,
-    bytes: Bytes,
-}
-
-#[derive(Clone)]
-enum Bytes {
-    Inline(u8, [u8; Value::INLINE]),
-    Heap(Box<[u8]>),
+    len: u32,
+    #[expect(
+        clippy::box_collection,
+        reason = "one word rather than two, in every constant of a graph"
+    )]
+    heap: Option<Box<Vec<u8>>>,
 }
 
 impl Value {
@@ -88,10 +89,10 @@ impl Value {
     /// The lanes' little-endian bytes.
     #[inline]
     pub fn as_bytes(&self) -> &[u8] {
-        match &self.bytes {
-            Bytes::Inline(len, bytes) => &bytes[..usize::from(*len)],
-            Bytes::Heap(bytes) => bytes,
-        }
+        self.inline
+            .get(..self.len as usize)
+            .or_else(|| Some(self.heap.as_ref()?))
+            .unwrap_or_default()
     }
 
     /// The lanes, if they are of type `T`. `f16` and `bf16` lanes read as `u16`.
@@ -158,19 +159,16 @@ impl Value {
 
     #[inline]
     pub(crate) fn bytes_mut(&mut self) -> &mut [u8] {
-        match &mut self.bytes {
-            Bytes::Inline(len, bytes) => &mut bytes[..usize::from(*len)],
-            Bytes::Heap(bytes) => bytes,
-        }
+        self.inline
+            .get_mut(..self.len as usize)
+            .or_else(|| Some(self.heap.as_mut()?))
+            .unwrap_or_default()
     }
 
     #[inline]
     fn zeroed(ty: Type, len: usize) -> Value {
-        let bytes = match len {
-            ..=Value::INLINE => Bytes::Inline(len as u8, [0; Value::INLINE]),
-            _ => Bytes::Heap(vec![0; len].into()),
-        };
-        Value { ty, bytes }
+        let heap = (len > Value::INLINE).then(|| Box::new(vec![0; len]));
+        Value { inline: [0; Value::INLINE], ty, len: len as u32, heap }
     }
 
     #[inline]
@@ -211,7 +209,7 @@ fn holds<T: LaneType>(ty: Type) -> bool {
 impl PartialEq for Value {
     #[inline]
     fn eq(&self, other: &Value) -> bool {
-        self.ty == other.ty && self.as_bytes() == other.as_bytes()
+        self.ty == other.ty && self.inline == other.inline && self.heap == other.heap
     }
 }
 
@@ -220,8 +218,12 @@ impl Eq for Value {}
 impl Hash for Value {
     #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write(self.as_bytes());
-        self.ty.hash(state);
+        match self.inline.first_chunk() {
+            Some(&first) if self.len <= 16 => {
+                state.write_u128(u128::from_le_bytes(first) ^ u128::from(self.ty.0))
+            }
+            _ => state.write(self.as_bytes()),
+        }
     }
 }
 

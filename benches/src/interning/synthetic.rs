@@ -24,11 +24,11 @@ const WORKLOADS: [Workload; 6] = [
 /// An entrant that answers every trace, dropping each graph, and gives the number of nodes.
 fn entrant<S: Default, Id>(
     traces: &[Vec<Request>],
-    answer: impl Fn(&mut S, Request, &[Id]) -> Id,
+    answer: impl Fn(&mut S, Request, &[Id]) -> Id + Copy,
     len: impl Fn(&S) -> usize,
 ) -> impl FnMut() -> (f64, usize) {
     let mut ids = Vec::with_capacity(traces[0].len());
-    move || timed(|| traces.iter().map(|trace| len(&replay(trace, &mut ids, &answer))).sum())
+    move || timed(|| traces.iter().map(|trace| len(&replay(trace, &mut ids, answer))).sum())
 }
 
 pub fn run() {

@@ -80,7 +80,7 @@ impl Workload {
 pub fn replay<S: Default, Id>(
     trace: &[Request],
     ids: &mut Vec<Id>,
-    answer: impl Fn(&mut S, Request, &[Id]) -> Id,
+    answer: impl Fn(&mut S, Request, &[Id]) -> Id + Copy,
 ) -> S {
     let mut state = S::default();
     ids.clear();
@@ -96,53 +96,73 @@ pub fn splat(number: u32) -> Value {
     Value::from([number as f32; 4])
 }
 
-#[inline]
-pub fn by_constructor(g: &mut Graph, Request(opcode, operands): Request, ids: &[NodeId]) -> NodeId {
-    let x = |position: usize| ids[operands[position] as usize];
-    let built = match opcode {
-        Opcode::Param => g.ins().param(operands[0], Type::F32X4),
-        Opcode::Const => g.ins().const_(splat(operands[0])),
-        Opcode::NegF => g.ins().neg_f(x(0)),
-        Opcode::AbsF => g.ins().abs_f(x(0)),
-        Opcode::AddF => g.ins().add_f(x(0), x(1)),
-        Opcode::MulF => g.ins().mul_f(x(0), x(1)),
-        Opcode::SubF => g.ins().sub_f(x(0), x(1)),
-        Opcode::DivF => g.ins().div_f(x(0), x(1)),
-        Opcode::FmaF => g.ins().fma_f(x(0), x(1), x(2)),
-    };
-    built.unwrap()
-}
-
-#[inline]
-pub fn by_opcode(g: &mut Graph, Request(opcode, operands): Request, ids: &[NodeId]) -> NodeId {
-    let x = |position: usize| ids[operands[position] as usize];
-    let built = match opcode {
-        Opcode::Param => {
-            g.build_with(opcode, &[], &[("index", operands[0].into())], &[Type::F32X4])
+/// Every entrant branches first on the number of operands, then chooses among opcodes of that number.
+macro_rules! by_arity {
+    ($request:expr, $ids:expr, |$opcode:ident| ($a:ident, $b:ident, $c:ident) $binary:expr, $unary:expr, $ternary:expr, ($number:ident) $constant:expr, $param:expr) => {{
+        let Request($opcode, operands) = $request;
+        let (x, $number) = (|position: usize| $ids[operands[position] as usize], operands[0]);
+        if $opcode.is_a(ir::Class::Binary) {
+            let ($a, $b) = (x(0), x(1));
+            $binary
+        } else if $opcode.is_a(ir::Class::Unary) {
+            let $a = x(0);
+            $unary
+        } else if $opcode == Opcode::FmaF {
+            let ($a, $b, $c) = (x(0), x(1), x(2));
+            $ternary
+        } else if $opcode == Opcode::Const {
+            $constant
+        } else {
+            $param
         }
-        Opcode::Const => g.build_with(opcode, &[], &[("value", splat(operands[0]).into())], &[]),
-        Opcode::NegF | Opcode::AbsF => g.build(opcode, &[x(0)]),
-        Opcode::FmaF => g.build(opcode, &[x(0), x(1), x(2)]),
-        _ => g.build(opcode, &[x(0), x(1)]),
-    };
+    }};
+}
+
+#[inline(always)]
+pub fn by_constructor(g: &mut Graph, request: Request, ids: &[NodeId]) -> NodeId {
+    let ins = g.ins();
+    let built = by_arity!(request, ids, |opcode| (a, b, c)
+        match opcode {
+            Opcode::AddF => ins.add_f(a, b),
+            Opcode::MulF => ins.mul_f(a, b),
+            Opcode::SubF => ins.sub_f(a, b),
+            _ => ins.div_f(a, b),
+        },
+        if opcode == Opcode::NegF { ins.neg_f(a) } else { ins.abs_f(a) },
+        ins.fma_f(a, b, c),
+        (number) ins.const_(splat(number)),
+        ins.param(number, Type::F32X4)
+    );
     built.unwrap()
 }
 
-#[inline]
-pub fn owned<Id: Copy>(Request(opcode, operands): Request, ids: &[Id]) -> ir::Node<Id> {
+#[inline(always)]
+pub fn by_opcode(g: &mut Graph, request: Request, ids: &[NodeId]) -> NodeId {
+    let built = by_arity!(request, ids, |opcode| (a, b, c)
+        g.build(opcode, &[a, b]),
+        g.build(opcode, &[a]),
+        g.build(opcode, &[a, b, c]),
+        (number) g.build_with(opcode, &[], &[("value", splat(number).into())], &[]),
+        g.build_with(opcode, &[], &[("index", number.into())], &[Type::F32X4])
+    );
+    built.unwrap()
+}
+
+#[inline(always)]
+pub fn owned<Id: Copy>(request: Request, ids: &[Id]) -> ir::Node<Id> {
     use ir::Node;
-    let x = |position: usize| ids[operands[position] as usize];
-    match opcode {
-        Opcode::Param => Node::Param { index: operands[0], ty: Type::F32X4 },
-        Opcode::Const => Node::Const { value: splat(operands[0]) },
-        Opcode::NegF => Node::NegF { a: x(0) },
-        Opcode::AbsF => Node::AbsF { a: x(0) },
-        Opcode::AddF => Node::AddF { a: x(0), b: x(1) },
-        Opcode::MulF => Node::MulF { a: x(0), b: x(1) },
-        Opcode::SubF => Node::SubF { a: x(0), b: x(1) },
-        Opcode::DivF => Node::DivF { a: x(0), b: x(1) },
-        Opcode::FmaF => Node::FmaF { a: x(0), b: x(1), c: x(2) },
-    }
+    by_arity!(request, ids, |opcode| (a, b, c)
+        match opcode {
+            Opcode::AddF => Node::AddF { a, b },
+            Opcode::MulF => Node::MulF { a, b },
+            Opcode::SubF => Node::SubF { a, b },
+            _ => Node::DivF { a, b },
+        },
+        if opcode == Opcode::NegF { Node::NegF { a } } else { Node::AbsF { a } },
+        Node::FmaF { a, b, c },
+        (number) Node::Const { value: splat(number) },
+        Node::Param { index: number, ty: Type::F32X4 }
+    )
 }
 
 /// The peers' best form: 16 bytes, no types, and a constant as one number.
@@ -159,31 +179,27 @@ pub enum Hand<C = u32> {
     Fma(u32, u32, u32),
 }
 
-#[inline]
-pub fn hand<C>(
-    Request(opcode, operands): Request,
-    ids: &[u32],
-    constant: impl Fn(u32) -> C,
-) -> Hand<C> {
-    let x = |position: usize| ids[operands[position] as usize];
-    let commuted = |make: fn(u32, u32) -> Hand<C>| {
-        let [a, b] = ordered(x(0), x(1));
-        make(a, b)
-    };
-    match opcode {
-        Opcode::Param => Hand::Param(operands[0]),
-        Opcode::Const => Hand::Const(constant(operands[0])),
-        Opcode::NegF => Hand::Neg(x(0)),
-        Opcode::AbsF => Hand::Abs(x(0)),
-        Opcode::AddF => commuted(Hand::Add),
-        Opcode::MulF => commuted(Hand::Mul),
-        Opcode::SubF => Hand::Sub(x(0), x(1)),
-        Opcode::DivF => Hand::Div(x(0), x(1)),
-        Opcode::FmaF => Hand::Fma(x(0), x(1), x(2)),
-    }
+#[inline(always)]
+pub fn hand<C>(request: Request, ids: &[u32], constant: impl Fn(u32) -> C) -> Hand<C> {
+    by_arity!(request, ids, |opcode| (a, b, c)
+        {
+            let commutes = matches!(opcode, Opcode::AddF | Opcode::MulF);
+            let [a, b] = std::hint::select_unpredictable(commutes, ordered(a, b), [a, b]);
+            match opcode {
+                Opcode::AddF => Hand::Add(a, b),
+                Opcode::MulF => Hand::Mul(a, b),
+                Opcode::SubF => Hand::Sub(a, b),
+                _ => Hand::Div(a, b),
+            }
+        },
+        if opcode == Opcode::NegF { Hand::Neg(a) } else { Hand::Abs(a) },
+        Hand::Fma(a, b, c),
+        (number) Hand::Const(constant(number)),
+        Hand::Param(number)
+    )
 }
 
-#[inline]
+#[inline(always)]
 pub fn by_hand(interner: &mut impl Interner<Hand>, request: Request, ids: &[u32]) -> u32 {
     interner.intern(hand(request, ids, |number| number))
 }

@@ -55,7 +55,7 @@ impl AnyGraph {
     #[doc(hidden)]
     pub fn collide_all_hashes(&mut self) {
         assert_eq!(self.id_bound(), 0, "stored nodes would be lost to the index");
-        self.store.hash_mask = 0;
+        self.store.multiplier = 0;
     }
 
     /// Forgets every node, and keeps the memory for the next ones. Ids start from zero again.

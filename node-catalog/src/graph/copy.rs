@@ -35,7 +35,7 @@ impl<O: Catalog> Graph<O> {
         O: From<B>,
     {
         let mut graph = Self::new();
-        graph.store.hash_mask = source.store.hash_mask;
+        graph.store.multiplier = source.store.multiplier;
         let map = graph.copy_from(source, &source.nodes().collect::<Vec<_>>(), &[])?;
         graph.store.id_limit = source.store.id_limit;
         Ok((graph, map))

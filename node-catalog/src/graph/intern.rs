@@ -67,16 +67,16 @@ impl AnyGraph {
         }
     }
 
-    #[inline(never)]
+    /// Builds a node from a few operands alone.
+    #[inline]
     pub(super) fn bare<const N: usize>(
         &mut self,
         opcode: u16,
         words: [NodeId; N],
     ) -> Result<NodeId, Error> {
         const FORM: Form = Form { fixed: true, several: false, inline: true };
-        let signature = self.store.row(opcode);
-        if signature.storage.bare != N as u8 {
-            return self.request(Request::Flat(opcode, &words, &[]));
+        if usize::from(self.store.row(opcode).storage.bare) != N {
+            return self.request(Request::Flat(opcode, &{ words }, &[]));
         }
         let mut fixed = Fixed { words, types: [Type::VOID; N] };
         self.intern_bare(fixed.key(&self.store, opcode, FORM)?, &mut [Type::VOID])

@@ -76,7 +76,7 @@ pub trait ClassView<'g, O>: Sized {
 }
 
 impl<O: Catalog> Graph<O> {
-    /// An empty graph. It allocates nothing yet.
+    /// An empty graph.
     pub fn new() -> Self {
         Graph(AnyGraph {
             store: Store::new(O::TABLE),

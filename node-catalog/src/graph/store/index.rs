@@ -1,14 +1,14 @@
 //! Finding a node by its key.
 //!
-//! A node can only equal another user of its youngest operand, its *anchor*. The type check has
-//! just read that operand's record, so the record also holds three slots for the nodes anchored
-//! there: five bits of hash and 21 bits of distance each. Most requests touch nothing else.
+//! A node can only equal another user of its youngest operand, its *anchor*. The type check has just
+//! read that operand's record, so the record also holds a 16-bit Bloom filter of the nodes anchored
+//! there, and the head of a short chain through them. A new node mostly touches nothing else.
 //!
-//! Leaves, users that are too far away (or older, after an edit) and a fourth user go to a hash
-//! table. The anchor then notes that the table must be asked too.
+//! Leaves, and the users of an anchor whose chain is full, go to a hash table. Such an anchor sets
+//! every bit of its filter.
 
+use alloc::boxed::Box;
 use core::hash::Hasher;
-use core::hint::select_unpredictable;
 
 use hashbrown::HashTable;
 
@@ -20,70 +20,79 @@ use crate::{NodeId, Type};
 #[derive(Clone, Copy)]
 pub(crate) struct Place {
     hash: u32,
-    tag: u16,
     anchor: Option<NodeId>,
 }
 
 /// Entries keep their hash, so growing reads no record.
 pub(super) type FarNodes = HashTable<(u32, NodeId)>;
 
-/// The slots of one anchor, newest in the low bits. An empty slot is all zeros.
-#[derive(Clone, Copy)]
-pub(super) struct Near {
-    pub tags: u16,
-    pub distances: u64,
+/// The plain node last asked for under each of a few hundred hashes. It is only ever a hint.
+#[derive(Clone)]
+pub(crate) struct Recent(Box<[NodeId; 512]>);
+
+impl Recent {
+    pub fn new() -> Recent {
+        Recent(Box::new([NodeId(0); 512]))
+    }
+
+    #[inline(always)]
+    pub fn at(&mut self, place: Place) -> &mut NodeId {
+        &mut self.0[(place.hash >> 23) as usize]
+    }
 }
 
-impl Near {
-    const TAG_BITS: u32 = 5;
-    const DISTANCE_BITS: u32 = 21;
-    const MAX_DISTANCE: u32 = (1 << Near::DISTANCE_BITS) - 1;
-    /// The lowest bit of each tag.
-    const ONES: u16 = 0b00001_00001_00001;
-    const OLDEST: u16 = 0b11111 << (2 * Near::TAG_BITS);
-    pub const SPILLED: u16 = 1 << 15;
+/// A record's part in the index.
+#[derive(Clone, Copy)]
+pub(super) struct Links {
+    /// The newest node anchored here.
+    pub head: u32,
+    /// The next node with this one's anchor.
+    pub next: u32,
+}
 
+impl Links {
+    pub const NONE: Links = Links { head: END, next: END };
+}
+
+const END: u32 = u32::MAX;
+const SPILLED: u16 = u16::MAX;
+/// The bits of a filter that stay when its record is retired.
+pub(super) const SPILLED_WHEN_RETIRED: u16 = 0xff00;
+/// A chain this long takes no node that its filter cannot tell from the others.
+const CROWD: usize = 3;
+
+/// Masks of three bits, spread over the 560 that there are.
+static FILTER_BITS: [u16; 256] = {
+    let (mut masks, mut index) = ([0; 256], 0);
+    let (mut mask, mut seen) = (0b111u32, 0);
+    while index < masks.len() {
+        if seen == index * 560 / masks.len() {
+            (masks[index], index) = (mask as u16, index + 1);
+        }
+        // The next number with as many bits set.
+        let carried = mask + (1 << mask.trailing_zeros());
+        (mask, seen) = (carried | (mask ^ carried) >> (mask.trailing_zeros() + 2), seen + 1);
+    }
+    masks
+};
+
+impl Place {
     #[inline(always)]
-    pub fn of(record: &Record) -> Near {
-        Near { tags: record.near_tags, distances: record.near_distances }
+    fn filter_bits(self) -> u16 {
+        FILTER_BITS[(self.hash >> 24) as usize]
     }
 
+    /// Whether the filter of `anchor` rules this key out.
     #[inline(always)]
-    pub fn store(self, record: &mut Record) {
-        (record.near_tags, record.near_distances) = (self.tags, self.distances);
+    pub fn is_absent_at(self, anchor: &Record) -> bool {
+        self.filter_bits() & !anchor.filter != 0
     }
 
-    /// The slots with one more user, if `refusal` is zero for it.
+    /// Puts `id` at the head of the chain of `anchor`, and gives what is then next after it.
     #[inline(always)]
-    fn with(self, tag: u16, distance: u32) -> Near {
-        let distances = self.distances << Near::DISTANCE_BITS | u64::from(distance);
-        Near { tags: self.tags << Near::TAG_BITS | tag, distances }
-    }
-
-    /// Zero if a user at `distance` can have a slot.
-    #[inline(always)]
-    fn refusal(self, distance: u32) -> u32 {
-        u32::from(self.tags & (Near::OLDEST | Near::SPILLED)) | distance & !Near::MAX_DISTANCE
-    }
-
-    /// The top bit of each tag that equals `tag`.
-    #[inline(always)]
-    fn matching(self, tag: u16) -> u16 {
-        let (low, high) = (Near::ONES * 0b01111, Near::ONES * 0b10000);
-        let difference = self.tags ^ (tag * Near::ONES);
-        !(((difference & low) + low) | difference) & high
-    }
-
-    /// Where the distance is for the lowest bit of `matches`. With none it is the top bit, which is clear.
-    #[inline(always)]
-    fn shift(matches: u16) -> u32 {
-        // Takes bits 4, 9, 14 and 19 to 0, 21, 42 and 63.
-        ((u32::from(matches) >> 4 | 1 << 15).trailing_zeros() * 17) >> 2
-    }
-
-    #[inline(always)]
-    fn distance(self, matches: u16) -> u32 {
-        (self.distances >> Near::shift(matches)) as u32 & Near::MAX_DISTANCE
+    fn chain(self, anchor: &mut Record, id: NodeId) -> u32 {
+        anchor.filter |= self.filter_bits();
+        core::mem::replace(&mut anchor.links.head, id.0)
     }
 }
 
@@ -93,7 +102,20 @@ fn spread(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
 
+fn hash_many(words: &[NodeId]) -> u64 {
+    // The hasher is far quicker on bytes, which safe code can only get by copying.
+    let (mut state, mut bytes) = (hasher(), [[0; 4]; 256]);
+    for chunk in words.chunks(bytes.len()) {
+        bytes.iter_mut().zip(chunk).for_each(|(bytes, word)| *bytes = word.0.to_ne_bytes());
+        state.write(bytes[..chunk.len()].as_flattened());
+    }
+    state.finish()
+}
+
 impl Store {
+    /// 2⁶⁴ over the golden ratio, which spreads ids that are close together the most evenly.
+    pub const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
+
     /// The one definition of a key's hash. `words` are the operands, then their counts.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn place(
@@ -104,63 +126,25 @@ impl Store {
         given: &[Type],
         attributes: u64,
     ) -> Place {
-        let rest = given.iter().fold(attributes, |rest, ty| rest.rotate_left(21) ^ u64::from(ty.0));
-        let mut state = hasher();
         let pack = |low: u32, high: u32| u64::from(low) | u64::from(high) << 32;
-        let (pairs, odd) = words.as_chunks();
-        state.write_u64(rest ^ pack(odd.first().map_or(0, |word| word.0), opcode.into()));
-        if pairs.len() <= 16 {
-            pairs.iter().for_each(|[a, b]: &[NodeId; 2]| state.write_u64(pack(a.0, b.0)));
+        let mix =
+            |state: u64, word: u64| (state.rotate_left(26) ^ word).wrapping_mul(self.multiplier);
+        let mut state = attributes ^ u64::from(opcode).wrapping_mul(Store::MULTIPLIER);
+        state = given.iter().fold(state, |state, ty| mix(state, ty.0.into()));
+        // The first two count in either order, so a hash need not wait to hear whether they commute.
+        let (first, others) = match *words {
+            [a, b, ref others @ ..] => (pack(a.0.max(b.0), a.0.min(b.0)), others),
+            [a] => (a.0.into(), &[][..]),
+            [] => (0, words),
+        };
+        if others.len() <= 16 {
+            state = others.iter().fold(state, |state, word| mix(state, word.0.into()));
         } else {
-            // The hasher is far quicker on bytes, which safe code can only get by copying.
-            for chunk in words.chunks(256) {
-                let mut bytes = [[0; 4]; 256];
-                bytes.iter_mut().zip(chunk).for_each(|(bytes, word)| *bytes = word.0.to_ne_bytes());
-                state.write(bytes[..chunk.len()].as_flattened());
-            }
+            state ^= hash_many(others);
         }
-        let anchor = words[..len].iter().fold(0, |youngest, id| youngest.max(id.0 as i32));
-        Place {
-            hash: state.finish() as u32 & self.hash_mask,
-            tag: self.tag(opcode, words, rest as u32),
-            anchor: (len > 0).then_some(NodeId(anchor as u32)),
-        }
-    }
-
-    /// Five bits that tell an anchor's users apart. A sum, so that it need not wait for commutative
-    /// operands to be ordered.
-    #[inline(always)]
-    fn tag(&self, opcode: u16, words: &[NodeId], rest: u32) -> u16 {
-        let sum =
-            words.iter().fold(rest ^ u32::from(opcode) << 13, |sum, word| sum.wrapping_add(word.0));
-        (((sum.wrapping_mul(0x9e37_79b1) & self.hash_mask) >> (32 - Near::TAG_BITS)) as u16).max(1)
-    }
-
-    /// Finds or adds a record whose key is its opcode and first `N` words, with no branch on which it is.
-    /// Gives `None`, and changes nothing, if one look at the anchor's slots does not settle it.
-    #[inline(always)]
-    pub fn find_or_push<const N: usize>(&mut self, anchor: usize, new: Record) -> Option<NodeId> {
-        let (len, tag) = (self.records.len(), self.tag(new.opcode, &new.words[..N], 0));
-        let near = Near::of(self.records.get(anchor)?);
-        let matches = near.matching(tag);
-        // With no match this is the anchor itself, which is then not the node.
-        let candidate = anchor + near.distance(matches) as usize;
-        let found = self.records.get(candidate)?;
-        let difference = (0..N).fold(u32::from(found.opcode ^ new.opcode), |bits, n| {
-            bits | found.words[n].0 ^ new.words[n].0
-        });
-        let (is_new, distance) = (difference != 0, (len - anchor) as u32);
-        let doubt = near.refusal(distance) | u32::from(matches & matches.wrapping_sub(1));
-        if u64::from(doubt) * u64::from(difference) != 0 {
-            return None;
-        }
-        let updated = near.with(tag, distance);
-        let record = &mut self.records[anchor];
-        record.near_tags = select_unpredictable(is_new, updated.tags, near.tags);
-        record.near_distances = select_unpredictable(is_new, updated.distances, near.distances);
-        self.records.push(new);
-        self.records.truncate(len + usize::from(is_new));
-        Some(NodeId(select_unpredictable(is_new, len, candidate) as u32))
+        let hash = (mix(state, first) >> 32) as u32;
+        let anchor = words[..len].iter().fold(0, |youngest, id| youngest.max(id.0));
+        Place { hash, anchor: (len > 0).then_some(NodeId(anchor)) }
     }
 
     /// The node at `place` that `is_equal` accepts. The anchor must be live.
@@ -170,66 +154,100 @@ impl Store {
         place: Place,
         mut is_equal: impl FnMut(NodeId, &Record) -> bool,
     ) -> Option<NodeId> {
-        if let Some(anchor) = place.anchor {
-            let near = self.near(anchor);
-            let mut matches = near.matching(place.tag);
-            while matches != 0 {
-                let id = NodeId(anchor.0 + near.distance(matches));
-                if is_equal(id, self.record(id)) {
-                    return Some(id);
-                }
-                matches &= matches - 1;
-            }
-            if near.tags & Near::SPILLED == 0 {
-                return None;
+        let anchor = place.anchor.map(|anchor| self.record(anchor));
+        if anchor.is_some_and(|anchor| place.is_absent_at(anchor)) {
+            return None;
+        }
+        if anchor.is_none_or(|anchor| anchor.filter == SPILLED) {
+            let is_it =
+                |&(hash, id): &(u32, NodeId)| hash == place.hash && is_equal(id, self.record(id));
+            if let Some(&(_, id)) = self.far.find(spread(place.hash), is_it) {
+                return Some(id);
             }
         }
-        let found = self.far.find(spread(place.hash), |&(hash, id)| {
-            hash == place.hash && is_equal(id, self.record(id))
-        });
-        found.map(|&(_, id)| id)
+        let mut id = anchor?.links.head;
+        loop {
+            let record = self.records.get(id as usize)?;
+            if is_equal(NodeId(id), record) {
+                return Some(NodeId(id));
+            }
+            id = record.links.next;
+        }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn index(&mut self, place: Place, id: NodeId) {
-        if let Some(anchor) = place.anchor {
-            let record = &mut self.records[anchor.index()];
-            let (near, distance) = (Near::of(record), id.0.wrapping_sub(anchor.0));
-            if near.refusal(distance) == 0 {
-                return near.with(place.tag, distance).store(record);
+        match place.anchor {
+            Some(anchor) if place.is_absent_at(self.record(anchor)) || !self.is_crowded(anchor) => {
+                self.records[id.index()].links.next =
+                    place.chain(&mut self.records[anchor.index()], id);
             }
-            record.near_tags |= Near::SPILLED;
+            _ => self.index_far(place, id),
         }
-        self.index_far(place.hash, id);
+    }
+
+    /// Adds a record whose key the filter of its anchor has ruled out, unless that takes memory or any
+    /// further bookkeeping.
+    #[inline(always)]
+    pub fn push_absent(
+        &mut self,
+        place: Place,
+        anchor: usize,
+        mut record: Record,
+    ) -> Option<NodeId> {
+        let (id, is_tracked) = (self.records.len(), self.uses.0.is_completed());
+        record.links.next = self.records.get(anchor)?.links.head;
+        if is_tracked || id >= self.id_limit || self.records.len() == self.records.capacity() {
+            return None;
+        }
+        self.records.push(record);
+        let id = NodeId(id as u32);
+        place.chain(&mut self.records[anchor], id);
+        *self.recent.at(place) = id;
+        Some(id)
+    }
+
+    fn chain_of(&self, anchor: &Record) -> impl Iterator<Item = (u32, &Record)> {
+        let entry = |id: u32| Some((id, self.records.get(id as usize)?));
+        core::iter::successors(entry(anchor.links.head), move |(_, record)| {
+            entry(record.links.next)
+        })
+    }
+
+    fn is_crowded(&self, anchor: NodeId) -> bool {
+        let anchor = self.record(anchor);
+        anchor.filter == SPILLED || self.chain_of(anchor).nth(CROWD - 1).is_some()
     }
 
     #[inline(never)]
-    fn index_far(&mut self, hash: u32, id: NodeId) {
-        let rehash = |&(hash, _): &(u32, NodeId)| spread(hash);
-        if self.far.capacity() == 0 {
-            // Saves a small graph its first four rehashes.
-            self.far.reserve(56, rehash);
+    fn index_far(&mut self, place: Place, id: NodeId) {
+        if let Some(anchor) = place.anchor {
+            self.records[anchor.index()].filter = SPILLED;
         }
-        self.far.insert_unique(spread(hash), (hash, id), rehash);
+        let rehash = |&(hash, _): &(u32, NodeId)| spread(hash);
+        if self.far.len() == self.far.capacity() && self.far.len() < 2000 {
+            // Fourfold, since rehashing is much of the cost of a small graph's leaves.
+            self.far.reserve(56.max(3 * self.far.len()), rehash);
+        }
+        self.far.insert_unique(spread(place.hash), (place.hash, id), rehash);
     }
 
-    /// Takes a node out of the index, if it is there.
+    /// Takes a node out of the index, if it is there. Its bits stay in the filter.
     pub fn unindex(&mut self, place: Place, id: NodeId) {
         if let Some(anchor) = place.anchor {
-            let record = &mut self.records[anchor.index()];
-            let near = Near::of(record);
-            // A retired anchor has given its slots to other use.
-            let mut matches = if record.is_retired() { 0 } else { near.matching(place.tag) };
-            while matches != 0 {
-                if anchor.0 + near.distance(matches) == id.0 {
-                    record.near_tags &= !(0b11111 << (matches.trailing_zeros() - 4));
-                    record.near_distances &=
-                        !(u64::from(Near::MAX_DISTANCE) << Near::shift(matches));
-                    return;
+            let (record, next) = (self.record(anchor), self.record(id).links.next);
+            // A retired anchor has given its links to other use.
+            if !record.is_retired() {
+                if record.links.head == id.0 {
+                    return self.records[anchor.index()].links.head = next;
                 }
-                matches &= matches - 1;
+                if let Some((previous, _)) =
+                    { self.chain_of(record).find(|(_, record)| record.links.next == id.0) }
+                {
+                    return self.records[previous as usize].links.next = next;
+                }
             }
-            if near.tags & Near::SPILLED == 0 {
+            if record.filter & SPILLED_WHEN_RETIRED != SPILLED_WHEN_RETIRED {
                 return;
             }
         }
@@ -241,7 +259,6 @@ impl Store {
     /// How many nodes are in the index.
     pub fn indexed(&self) -> usize {
         let live = self.records.iter().filter(|record| !record.is_retired());
-        let near = live.map(|record| 3 - Near::of(record).matching(0).count_ones() as usize);
-        near.sum::<usize>() + self.far.len()
+        live.map(|record| self.chain_of(record).count()).sum::<usize>() + self.far.len()
     }
 }

@@ -11,7 +11,7 @@ mod type_lists;
 
 use alloc::vec::Vec;
 
-use self::index::{FarNodes, Near, Place};
+use self::index::{FarNodes, Links, Place, Recent};
 use self::type_lists::TypeLists;
 use super::draft::Draft;
 use super::edit::uses::Uses;
@@ -32,6 +32,7 @@ pub(crate) struct Store {
     /// types if it may have several results, then its operands, then their counts.
     pub arena: Vec<NodeId>,
     far: FarNodes,
+    pub recent: Recent,
     type_lists: TypeLists,
     /// Built at the first question about users, and kept up to date from then on.
     pub uses: LazyUses,
@@ -41,18 +42,18 @@ pub(crate) struct Store {
     pub spare_ids: usize,
     pub id_limit: usize,
     pub has_declared_types: bool,
-    /// Tests clear this to make every key collide.
-    pub hash_mask: u32,
+    /// The last step of every hash. Tests clear it to make all keys collide.
+    pub multiplier: u64,
 }
 
 #[derive(Clone, Copy)]
-#[repr(C, packed(4))]
+#[repr(C)]
 pub(crate) struct Record {
     /// With `RETIRED` set once the id is.
     pub opcode: u16,
-    near_tags: u16,
+    filter: u16,
     pub ty: Type,
-    near_distances: u64,
+    links: Links,
     /// Up to three operands. Otherwise their offset in the arena, then how many there are. The last
     /// word is the index of the attributes in their pool, if there are any.
     pub words: [NodeId; 3],
@@ -66,7 +67,7 @@ impl Record {
 
     #[inline]
     pub fn new(opcode: u16, ty: Type, words: [NodeId; 3]) -> Record {
-        Record { opcode, near_tags: 0, ty, words, near_distances: 0 }
+        Record { opcode, filter: 0, ty, words, links: Links::NONE }
     }
 
     #[inline]
@@ -106,13 +107,14 @@ impl Store {
             records: Vec::new(),
             arena: Vec::new(),
             far: FarNodes::new(),
+            recent: Recent::new(),
             type_lists: TypeLists::default(),
             uses: LazyUses::default(),
             aliases: NodeMap::new(),
             spare_ids: 0,
             id_limit: Store::MAX_IDS,
             has_declared_types: false,
-            hash_mask: u32::MAX,
+            multiplier: Store::MULTIPLIER,
         }
     }
 
@@ -230,13 +232,6 @@ impl Store {
         Ok(NodeId(self.records.len() as u32))
     }
 
-    /// Whether one more record needs no memory and no further bookkeeping.
-    #[inline(always)]
-    pub fn is_roomy(&self) -> bool {
-        let len = self.records.len();
-        len != self.records.capacity() && len < self.id_limit && !self.uses.0.is_completed()
-    }
-
     #[inline]
     pub fn push(&mut self, record: Record) {
         if self.records.capacity() == 0 {
@@ -324,10 +319,5 @@ impl Store {
         let offset = self.arena.len() as u32;
         self.arena.extend(key.words.iter().copied());
         [offset, key.len as u32, attributes].map(NodeId)
-    }
-
-    #[inline]
-    fn near(&self, id: NodeId) -> Near {
-        Near::of(self.record(id))
     }
 }

@@ -2,11 +2,11 @@
 //!
 //! The retired ids that mean one node form a tree, joined by rank, whose root names that node. So
 //! `resolve` takes logarithmic time however replacements were chained, and needs no `&mut`. The
-//! links reuse the index slots of the retired records. A removed id is a root that names itself.
+//! links reuse the index's part of the retired records. A removed id is a root that names itself.
 
 use alloc::string::String;
 
-use super::index::Near;
+use super::index::{Links, SPILLED_WHEN_RETIRED};
 use super::{Record, Store};
 use crate::{Error, ErrorKind, NodeId, Type};
 
@@ -97,15 +97,18 @@ impl Store {
     }
 
     fn link(&self, id: NodeId) -> Link {
-        let Near { tags, distances } = self.near(id);
-        let (parent, survivor) = (NodeId(distances as u32), NodeId((distances >> 32) as u32));
-        Link { parent, survivor, rank: tags & !Near::SPILLED }
+        let Record { links, filter, .. } = self.record(id);
+        Link {
+            parent: NodeId(links.head),
+            survivor: NodeId(links.next),
+            rank: filter & !SPILLED_WHEN_RETIRED,
+        }
     }
 
     fn set_link(&mut self, id: NodeId, link: Link) {
         let record = &mut self.records[id.index()];
-        let distances = u64::from(link.parent.0) | u64::from(link.survivor.0) << 32;
+        record.links = Links { head: link.parent.0, next: link.survivor.0 };
         // Its users have yet to leave the index, and must still find their way to the hash table.
-        Near { tags: record.near_tags & Near::SPILLED | link.rank, distances }.store(record);
+        record.filter = record.filter & SPILLED_WHEN_RETIRED | link.rank;
     }
 }
