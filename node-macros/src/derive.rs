@@ -8,7 +8,7 @@ use syn::{Data, DeriveInput, Member, spanned::Spanned};
 use crate::errors::Errors;
 use crate::field::Markers;
 use crate::name::ident;
-use crate::tokens::{Fragment, Number, expression};
+use crate::tokens::{Fragment, Number, expression, replace_self};
 
 struct Variant {
     path: TokenStream,
@@ -64,8 +64,12 @@ impl Deriver<'_> {
                 if !option.path.is_ident("crate") {
                     return Err(option.error("expected `crate = path`"));
                 }
-                self.runtime =
-                    option.value()?.call(syn::Path::parse_mod_style)?.into_token_stream();
+                let value = option.value()?;
+                let path = match value.parse::<Option<syn::LitStr>>()? {
+                    Some(quoted) => quoted.parse_with(syn::Path::parse_mod_style)?,
+                    None => value.call(syn::Path::parse_mod_style)?,
+                };
+                self.runtime = path.into_token_stream();
                 Ok(())
             });
             parsed.unwrap_or_else(|error| self.errors.push(error));
@@ -139,10 +143,12 @@ impl Deriver<'_> {
             let (marks, owner) = (ident(&format!("__Marks{}", self.items.len())), &self.input.ident);
             let (generics, arguments, _) = self.input.generics.split_for_impl();
             let bounds = self.bounds(&[]);
-            self.items.push(quote! {
+            let arguments = arguments.as_turbofish();
+            let item = quote! {
                 struct #marks<T>(T);
-                impl #generics #runtime::__private::Marks<#value_type> for #marks<#owner #arguments> #bounds { #body }
-            });
+                impl #generics #runtime::__private::Marks<#value_type> for #marks<Self> #bounds { #body }
+            };
+            self.items.push(replace_self(item, &quote!(#owner #arguments)));
             quote!(#marks<Self>)
         });
         let ty = markers.field_type(runtime, &value_type, marks);

@@ -8,7 +8,7 @@ use crate::name::Name;
 
 #[derive(Default)]
 pub struct Errors {
-    /// Several opcodes can inherit one mistake, which is reported once.
+    /// Each place and kind of message. Several opcodes can share one mistake, which is reported once.
     seen: std::collections::HashSet<(String, String)>,
     pub list: Vec<syn::Error>,
     count: usize,
@@ -25,7 +25,8 @@ impl Errors {
 
     pub fn push(&mut self, error: syn::Error) {
         self.count += 1;
-        if self.seen.insert((format!("{:?}", error.span()), error.to_string())) {
+        let without_names = error.to_string().split('`').step_by(2).collect();
+        if self.seen.insert((format!("{:?}", error.span()), without_names)) {
             self.list.push(error);
         }
     }

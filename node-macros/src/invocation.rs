@@ -105,6 +105,11 @@ impl Row {
         })
     }
 
+    /// The word after the attributes.
+    pub fn keyword(&self) -> Option<String> {
+        self.tokens.get(2 * self.attributes().count()).map(ToString::to_string)
+    }
+
     fn conditions(&self) -> impl Iterator<Item = TokenStream> {
         self.attributes().filter(is_condition)
     }
@@ -223,6 +228,13 @@ pub fn resume_configured(item: TokenStream) -> TokenStream {
         let rows = split(tokens).into_iter().enumerate().filter(|(index, row)| {
             row.conditions().next().is_none() || enabled.contains(&format!("Row{index}"))
         });
+        let mut rows = rows.peekable();
+        let is_item =
+            |(_, row): &(usize, Row)| matches!(row.keyword().as_deref(), Some("rule" | "include"));
+        // Rules go with the row that names their set.
+        if name.to_string() == "rules" && rows.peek().is_none_or(|row| row.0 > 0 && is_item(row)) {
+            return Some(quote!());
+        }
         let (runtime, rows) = (runtime.stream(), rows.map(|(_, row)| row.without_conditions()));
         Some(quote!(#runtime::__private::#name! { [#runtime] #(#rows)* }))
     };

@@ -5,6 +5,7 @@
 
 mod catalog;
 mod derive;
+mod docs;
 mod errors;
 mod field;
 mod for_each;
@@ -12,6 +13,8 @@ mod invocation;
 mod lane;
 mod name;
 mod rules;
+#[cfg(test)]
+mod tests;
 mod tokens;
 
 use proc_macro::TokenStream;

@@ -2,7 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use proc_macro2::{Delimiter, Ident, Literal, Spacing, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Literal, Spacing, Span, TokenStream, TokenTree};
 use quote::{ToTokens, TokenStreamExt, quote};
 use syn::parse::ParseStream;
 
@@ -77,7 +77,64 @@ pub fn expression(input: ParseStream) -> syn::Result<TokenStream> {
 
 /// Wraps a user's expression, so that a syntax error in it stays there.
 pub fn isolated(runtime: &TokenStream, expression: &TokenStream) -> TokenStream {
+    let expression = parenthesized_fragments(expression.clone());
     quote!(#runtime::__private::expression!(#expression))
+}
+
+/// The compiler ignores the invisible group around a `macro_rules!` fragment once it has been through
+/// a proc macro, so `$sum * 2` would silently become `a + b * 2`.
+fn parenthesized_fragments(tokens: TokenStream) -> TokenStream {
+    let each = tokens.into_iter().map(|token| {
+        let TokenTree::Group(group) = token else { return token };
+        let is_loose = group.delimiter() == Delimiter::None && has_operator(group.stream());
+        let delimiter = if is_loose { Delimiter::Parenthesis } else { group.delimiter() };
+        regrouped(&group, delimiter, parenthesized_fragments(group.stream()))
+    });
+    each.collect()
+}
+
+/// Whether a fragment has an operator outside any brackets. Paths, statements and items do not count,
+/// since parentheses would break them.
+fn has_operator(fragment: TokenStream) -> bool {
+    const DECLARING: [&str; 10] =
+        ["let", "fn", "const", "static", "use", "pub", "type", "struct", "enum", "impl"];
+    let (mut angles, mut found) = (0, false);
+    for (position, token) in fragment.into_iter().enumerate() {
+        match token {
+            TokenTree::Ident(word) if position == 0 && DECLARING.iter().any(|own| word == own) => {
+                return false;
+            }
+            TokenTree::Ident(word) => found |= angles == 0 && word == "as",
+            TokenTree::Punct(punct) => match punct.as_char() {
+                '<' => angles += 1,
+                '>' => angles -= 1,
+                '#' if position == 0 => return false,
+                ':' | '\'' => {}
+                _ => found |= angles <= 0,
+            },
+            _ => {}
+        }
+    }
+    found || angles != 0
+}
+
+/// A group in the place of `original`.
+pub fn regrouped(original: &Group, delimiter: Delimiter, tokens: TokenStream) -> TokenTree {
+    let mut group = Group::new(delimiter, tokens);
+    group.set_span(original.span());
+    group.into()
+}
+
+/// `tokens` with each `Self` spelt out, for use outside the type's own impls.
+pub fn replace_self(tokens: TokenStream, ty: &TokenStream) -> TokenStream {
+    let each = tokens.into_iter().map(|token| match token {
+        TokenTree::Ident(word) if word == "Self" => ty.clone(),
+        TokenTree::Group(group) => {
+            regrouped(&group, group.delimiter(), replace_self(group.stream(), ty)).into()
+        }
+        other => other.into(),
+    });
+    each.collect()
 }
 
 pub fn is_punct(token: &TokenTree, mark: char) -> bool {

@@ -159,13 +159,13 @@ macro_rules! __named {
     ($Enum:ident $TABLE:ident $find:ident) => {
         impl fmt::Display for $Enum {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.pad($Enum::name(*self))
+                f.pad(self.name())
             }
         }
 
         impl fmt::Debug for $Enum {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.pad($Enum::name(*self))
+                f.pad(self.name())
             }
         }
 

@@ -3,8 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
+use super::export::list;
 use super::model::{Catalog, Flag, Opcode};
-use super::syntax::{Count, Kind, Meaning, NodeRow, Rule, Source, TypeRule};
+use super::syntax::{ColumnRow, Count, Kind, Meaning, NodeRow, Rule, Source, TypeRule};
 use crate::errors::Errors;
 use crate::lane::Lane;
 use crate::name::Name;
@@ -27,21 +28,7 @@ pub fn check_catalog(catalog: &mut Catalog, errors: &mut Errors) {
             }
             check_signature(opcode, errors);
             check_properties(opcode, errors);
-            for (column, _) in columns
-                .iter()
-                .zip(&opcode.traits.columns)
-                .filter(|(column, value)| column.default.is_none() && value.is_none())
-            {
-                let blamed = if opcode.name.inherited { &column.name } else { &opcode.row().name };
-                errors.at(
-                    blamed,
-                    format!(
-                        "`{}` needs a value for the column `{}`, which has no default",
-                        opcode.row().name,
-                        column.name
-                    ),
-                );
-            }
+            check_columns(opcode, columns, errors);
             errors.count() == reported
         });
         if is_sound {
@@ -56,7 +43,23 @@ pub fn check_catalog(catalog: &mut Catalog, errors: &mut Errors) {
     }
     check_codes(catalog, errors);
     name_constructors(catalog, errors);
-    check_base(catalog, errors);
+}
+
+fn check_columns(opcode: &Opcode, columns: &[&ColumnRow], errors: &mut Errors) {
+    let values = columns.iter().zip(&opcode.traits.columns);
+    let missing = values.filter(|(column, value)| column.default.is_none() && value.is_none());
+    let (row, missing): (_, Vec<_>) =
+        (opcode.row(), missing.map(|(column, _)| &column.name).collect());
+    if let Some(first) = missing.first() {
+        let values = list(&missing, |f, column| write!(f, "{column} = …"));
+        errors.at(
+            if row.name.inherited { first } else { &row.name },
+            format!(
+                "`{}` needs `[{values}]`: a column with no default needs a value in every op",
+                row.name
+            ),
+        );
+    }
 }
 
 /// Gives the names that are not kinds of type.
@@ -287,25 +290,7 @@ fn name_constructors(catalog: &mut Catalog, errors: &mut Errors) {
     // An op that is a parent has one method, as opcode and as class.
     let abstract_classes =
         catalog.classes.iter().filter(|class| class.members == 0 || class.row.is_family);
-    if catalog.emit.visitor
-        && abstract_classes
-            .filter(|class| claim(&class.row.name, "visitor method for").is_none())
-            .count()
-            > 0
-    {
-        catalog.emit.visitor = false;
-    }
-}
-
-fn check_base(catalog: &mut Catalog, errors: &mut Errors) {
-    let table = catalog.table;
-    if let (Some(base), false, true) =
-        (&table.base, table.base_has_graph, catalog.emit.has_fields())
-    {
-        errors.push(syn::Error::new_spanned(
-            base,
-            "this table emits only opcodes, so one that extends it cannot emit a graph or nodes",
-        ));
-        catalog.emit = super::model::Emit { graph: false, node: false, visitor: false };
+    for class in abstract_classes.filter(|_| catalog.emit.visitor) {
+        claim(&class.row.name, "visitor method for");
     }
 }

@@ -5,20 +5,26 @@
 
 use std::fmt::{self, Display, Write};
 
+use super::model::Emit;
 use super::syntax::*;
 use crate::tokens::Fragment;
 
 /// Ends each table's rows. Quoting keeps it out of the rows themselves.
 pub const LAYER_END: char = '\n';
 
-pub fn export_table(table: &Table, base: Option<&str>, has_graph: bool) -> String {
+pub fn export_table(table: &Table, base: Option<&str>, emit: Emit) -> String {
     let mut text = base.unwrap_or_default().to_owned();
-    write_rows(&mut text, table, has_graph).expect("writing to a string");
+    write_rows(&mut text, table, emit).expect("writing to a string");
     text
 }
 
-fn write_rows(text: &mut String, table: &Table, has_graph: bool) -> fmt::Result {
-    text.push_str(if has_graph { "emit graph;" } else { ";" });
+/// The `emit` row lists what a table that extends this one may emit.
+fn write_rows(text: &mut String, table: &Table, emit: Emit) -> fmt::Result {
+    text.push_str(match emit {
+        Emit { graph: true, .. } => "emit graph, node;",
+        Emit { node: true, .. } => "emit node;",
+        _ => "emit opcodes;",
+    });
     for row in table.lanes.iter().filter(|row| row.layer == table.layer) {
         let members =
             list(&row.members, |f, (suffix, lane)| write!(f, "{suffix}{}", prefixed("=", lane)));

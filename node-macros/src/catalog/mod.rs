@@ -11,6 +11,9 @@ pub mod syntax;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+
 use proc_macro2::TokenStream;
 
 pub use self::expand::lints;
@@ -30,7 +33,7 @@ pub fn expand(invocation: &mut Invocation) -> TokenStream {
     check::check_catalog(&mut catalog, errors);
 
     let mut output = expand::expand_catalog(&catalog, runtime);
-    let exported = export::export_table(&table, base.as_deref(), catalog.emit.has_fields());
+    let exported = export::export_table(&table, base.as_deref(), catalog.emit);
     output.extend(crate::invocation::export(&exported_name(&exported), &exported));
     output
 }
@@ -47,11 +50,10 @@ pub fn with_exported<T>(exported: &str, user: impl FnOnce(&model::Catalog) -> T)
 /// Exported macros share their crate's root, so each needs a name of its own. The count tells apart
 /// tables with the same rows.
 fn exported_name(rows: &str) -> proc_macro2::Ident {
-    static SEEN: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+    static COUNTS: Mutex<BTreeMap<String, usize>> = Mutex::new(BTreeMap::new());
     let name = crate::tokens::hidden_name("table", rows).to_string();
-    let mut seen = SEEN.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-    let count = seen.iter().filter(|earlier| **earlier == name).count();
-    let unique = crate::name::ident(&format!("{name}_{count}"));
-    seen.push(name);
-    unique
+    let mut counts = COUNTS.lock().unwrap_or_else(PoisonError::into_inner);
+    let count = counts.entry(name.clone()).or_default();
+    *count += 1;
+    crate::name::ident(&format!("{name}_{count}"))
 }

@@ -1,11 +1,12 @@
 //! From rows of tokens to [`syntax`](super::syntax).
 
-use proc_macro2::{Span, TokenStream, TokenTree};
+use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::parse::ParseStream;
 use syn::{Token, token};
 
 use super::syntax::*;
+use crate::docs::parse_docs;
 use crate::errors::Errors;
 use crate::field::Markers;
 use crate::invocation::{Row, split};
@@ -26,22 +27,30 @@ pub fn parse_table(base: Option<&str>, rows: &[Row], errors: &mut Errors) -> Tab
         let mut parser =
             Parser { table: &mut table, errors: &mut Errors::default(), inherited: true };
         parser.rows(&split(layer.parse::<TokenStream>().unwrap_or_default()));
-        table.base_has_graph = table.emit.take().is_some();
+        table.base_emit = table.emit.take();
         table.layer += 1;
     }
     Parser { table: &mut table, errors, inherited: false }.rows(rows);
+    // A value for such a column is not a further mistake.
+    let Table { nodes, broken_columns, .. } = &mut table;
+    for row in nodes {
+        row.properties.retain(|property| !broken_columns.contains(&property.name));
+    }
     table
 }
 
-/// The path of a leading `extends` row.
+/// The path of the `extends` row. One that is misplaced or misspelt counts, or else every name from
+/// that table would be reported as unknown.
 pub fn base_path(rows: &[Row]) -> Option<TokenStream> {
-    let row = rows.first().filter(|row| {
-        row.tokens.iter().any(|token| matches!(token, TokenTree::Ident(word) if word == "extends"))
-    })?;
-    let mut table = Table::default();
-    Parser { table: &mut table, errors: &mut Errors::default(), inherited: false }
-        .rows(std::slice::from_ref(row));
-    table.base
+    let is_candidate = |row: &&Row| {
+        row.keyword().is_some_and(|word| word == "extends" || !KEYWORDS.contains(&word.as_str()))
+    };
+    rows.iter().filter(is_candidate).find_map(|row| {
+        let mut table = Table::default();
+        Parser { table: &mut table, errors: &mut Errors::default(), inherited: false }
+            .rows(std::slice::from_ref(row));
+        table.base
+    })
 }
 
 struct Parser<'a> {
@@ -87,12 +96,12 @@ impl Parser<'_> {
                 self.table.emit.get_or_insert_default().extend(outputs);
                 Ok(())
             }
-            Some(_) if position > 0 => {
-                Err(syn::Error::new(keyword.span, "`extends` must be the first row"))
-            }
             Some(_) => {
+                if position > 0 {
+                    self.errors.at(&keyword, "`extends` must be the first row");
+                }
                 let path = input.call(syn::Path::parse_mod_style)?;
-                self.table.base = input.is_empty().then(|| path.into_token_stream());
+                self.table.base.get_or_insert(path.into_token_stream());
                 Ok(())
             }
             None => input.parse::<TokenStream>().map(drop),
@@ -125,8 +134,11 @@ impl Parser<'_> {
 
     fn column(&mut self, input: ParseStream, docs: Docs) -> syn::Result<()> {
         let name = self.name(input, "the name of a column")?;
-        input.parse::<Token![:]>()?;
-        let (ty, default) = (self.rust_type(input)?, self.default(input)?);
+        let rest = || {
+            input.parse::<Token![:]>()?;
+            syn::Result::Ok((self.rust_type(input)?, self.default(input)?))
+        };
+        let (ty, default) = rest().inspect_err(|_| self.table.broken_columns.push(name.clone()))?;
         self.table.columns.push(ColumnRow { docs, name, ty, default });
         Ok(())
     }
@@ -338,36 +350,6 @@ impl Parser<'_> {
     }
 }
 
-/// Reads `#[…]`s. `other` takes those that are not docs, and says whether it knew them.
-pub fn parse_docs(
-    input: ParseStream,
-    known: &[&str],
-    errors: &mut Errors,
-    mut other: impl FnMut(&mut Errors, &syn::Attribute) -> syn::Result<bool>,
-) -> syn::Result<Docs> {
-    let mut docs = Docs::default();
-    for attribute in input.call(syn::Attribute::parse_outer)? {
-        match &attribute.meta {
-            syn::Meta::NameValue(doc) if doc.path.is_ident("doc") => {
-                docs.push(doc.value.to_token_stream())
-            }
-            _ if other(errors, &attribute)? => {}
-            meta => {
-                let span = meta
-                    .path()
-                    .segments
-                    .first()
-                    .map_or_else(Span::call_site, |first| first.ident.span());
-                match compact(&meta.path().to_token_stream().to_string()).as_str() {
-                    "cfg" => errors.span(span, "`cfg` goes on a whole row"),
-                    name => drop(errors.unknown_word("marker", name, span, known.iter().copied())),
-                }
-            }
-        }
-    }
-    Ok(docs)
-}
-
 /// `<Int, F>`.
 pub fn lane_list(input: ParseStream, inherited: bool, lanes: &mut Vec<Name>) -> syn::Result<()> {
     input.parse::<Token![<]>()?;
@@ -424,18 +406,5 @@ impl Rule {
             .map(|index| rules[index])
             .or_else(fixed)
             .unwrap_or(Kind)
-    }
-}
-
-impl Docs {
-    fn push(&mut self, value: TokenStream) {
-        match syn::parse2::<syn::LitStr>(value.clone()) {
-            Ok(line) => {
-                let line = line.value();
-                self.text += if self.text.is_empty() { "" } else { "\n" };
-                self.text += line.strip_prefix(' ').unwrap_or(&line);
-            }
-            Err(_) => self.computed.push(value),
-        }
     }
 }

@@ -2,6 +2,7 @@
 
 use proc_macro2::{Span, TokenStream};
 
+pub use crate::docs::Docs;
 use crate::field::Markers;
 use crate::lane::Lane;
 use crate::name::Name;
@@ -14,11 +15,20 @@ pub struct Table {
     pub layer: usize,
     pub base: Option<TokenStream>,
     pub emit: Option<Vec<Name>>,
-    /// Whether the table that this extends has a graph.
-    pub base_has_graph: bool,
+    /// What the table that this extends emits, if there is one.
+    pub base_emit: Option<Vec<Name>>,
     pub lanes: Vec<LanesRow>,
     pub columns: Vec<ColumnRow>,
+    /// The names of `column` rows that failed to parse.
+    pub broken_columns: Vec<Name>,
     pub nodes: Vec<NodeRow>,
+}
+
+impl Table {
+    /// Whether the table that this extends emits `output`. With no such table, nothing is lacking.
+    pub fn base_emits(&self, output: &str) -> bool {
+        self.base_emit.as_ref().is_none_or(|outputs| outputs.iter().any(|name| name == output))
+    }
 }
 
 /// `lanes Int { B = i8, S, Others }`.
@@ -34,13 +44,6 @@ pub struct ColumnRow {
     pub name: Name,
     pub ty: Fragment,
     pub default: Option<Fragment>,
-}
-
-#[derive(Clone, Default)]
-pub struct Docs {
-    pub text: String,
-    /// Those that are not string literals, such as `include_str!(…)`.
-    pub computed: Vec<TokenStream>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

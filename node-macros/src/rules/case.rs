@@ -120,9 +120,9 @@ impl<'a> CaseExpander<'a> {
         self.optional(lane.map(|lane| self.lane(lane)))
     }
 
-    /// The lane to test for, unless the opcode has only one.
+    /// The lane to test for, unless the opcode has only one. Another table may add lanes to a `for` row.
     fn lane_test(&self, opcode: &Opcode, lane: Option<Lane>) -> TokenStream {
-        self.optional_lane(lane.filter(|_| opcode.lanes.len() != 1))
+        self.optional_lane(lane.filter(|_| !opcode.row().is_family))
     }
 
     fn fresh(&mut self) -> Ident {

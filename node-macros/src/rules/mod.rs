@@ -46,7 +46,7 @@ pub fn expand(invocation: &mut Invocation) -> TokenStream {
     let Invocation { runtime, rows, errors, .. } = invocation;
     rows[0].require_end(errors);
     crate::catalog::with_exported(table, |catalog| {
-        if !catalog.table.base_has_graph {
+        if !catalog.table.base_emits("graph") {
             return syn::Error::new_spanned(
                 &header.module,
                 "this table emits no graph for rules to rewrite",

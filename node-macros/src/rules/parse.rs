@@ -5,8 +5,8 @@ use quote::ToTokens;
 use syn::parse::{ParseStream, Parser};
 use syn::{Token, token};
 
-use crate::catalog::parse::{lane_list, parse_docs};
-use crate::catalog::syntax::Docs;
+use crate::catalog::parse::lane_list;
+use crate::docs::{Docs, parse_docs};
 use crate::errors::Errors;
 use crate::invocation::Row;
 use crate::name::Name;

@@ -9,7 +9,7 @@ use quote::{quote, quote_spanned};
 use super::{Code, Expander, lints};
 use crate::catalog::syntax::{Attribute, ColumnRow};
 use crate::name::ident;
-use crate::tokens::{Fragment, hidden_name, isolated, leaves};
+use crate::tokens::{Fragment, hidden_name, isolated, leaves, regrouped};
 
 /// How constructors take an attribute and views give it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,6 +41,7 @@ impl Attribute {
         match inner {
             _ if self.markers.opaque => Passing::Reference,
             _ if is_small(inner.unwrap_or(text)) => Passing::Value,
+            Some("&str") => Passing::Value,
             Some("String" | "Box<str>" | "Arc<str>") => Passing::OptionalText,
             _ if text == "type*" => Passing::Types,
             _ => Passing::Reference,
@@ -53,7 +54,7 @@ impl Attribute {
             "type" => quote!(#runtime::Type),
             "type?" => quote!(::core::option::Option<#runtime::Type>),
             "type*" => quote!(#runtime::__private::Vec<#runtime::Type>),
-            "str" => quote!(#runtime::__private::String),
+            "str" | "&str" => quote!(#runtime::__private::String),
             text if PRIMITIVES.contains(&text) => {
                 let primitive = ident(text);
                 quote!(::core::primitive::#primitive)
@@ -193,16 +194,8 @@ impl Expander<'_> {
         let runtime = self.runtime;
         if field.universal_type(runtime).is_none() {
             items.add(field.ty.item("t", "attribute"), field.ty.layer, |name| {
-                match syn::parse2(field.ty.tokens.clone()) {
-                    // A node owns its attributes, so `[T]` means a vector.
-                    Ok(syn::Type::Slice(syn::TypeSlice { elem, .. })) => {
-                        quote!(type #name = #runtime::__private::Vec<#elem>;)
-                    }
-                    _ => {
-                        let ty = with_static_lifetime(&field.ty.tokens);
-                        quote!(type #name = #ty;)
-                    }
-                }
+                let ty = owned_type(runtime, &field.ty.tokens);
+                quote!(type #name = #ty;)
             });
         }
         if let Some(marks) = field.marks_name() {
@@ -215,15 +208,36 @@ impl Expander<'_> {
     }
 }
 
+/// A node owns its attributes, so a slice means a vector.
+fn owned_type(runtime: &TokenStream, written: &TokenStream) -> TokenStream {
+    let mut parsed = syn::parse2(written.clone());
+    loop {
+        parsed = match parsed {
+            Ok(syn::Type::Group(syn::TypeGroup { elem, .. }))
+            | Ok(syn::Type::Reference(syn::TypeReference { elem, .. })) => Ok(*elem),
+            Ok(syn::Type::Slice(syn::TypeSlice { elem, .. })) => {
+                let element = with_static_lifetime(&quote!(#elem));
+                return quote!(#runtime::__private::Vec<#element>);
+            }
+            _ => return with_static_lifetime(written),
+        };
+    }
+}
+
 /// A `const` may leave out the lifetime of `&str`, so a column may too.
 fn with_static_lifetime(ty: &TokenStream) -> TokenStream {
     let mut tokens = ty.clone().into_iter().peekable();
     let mut written = TokenStream::new();
     while let Some(token) = tokens.next() {
-        let is_function = matches!(&token, TokenTree::Ident(word) if word == "fn");
+        let is_function = matches!(&token, TokenTree::Ident(word) if word == "fn" || word == "Fn");
         let is_bare = crate::tokens::is_punct(&token, '&')
             && !tokens.peek().is_some_and(|next| crate::tokens::is_punct(next, '\''));
-        written.extend([token]);
+        written.extend([match token {
+            TokenTree::Group(group) => {
+                regrouped(&group, group.delimiter(), with_static_lifetime(&group.stream()))
+            }
+            other => other,
+        }]);
         written.extend(is_bare.then(|| quote!('static)));
         if is_function {
             written.extend(tokens.by_ref());

@@ -9,7 +9,7 @@ use crate::catalog::model::{Layout, Opcode};
 use crate::catalog::syntax::{Count, Meaning, NodeRow, Rule};
 use crate::lane::Lane;
 use crate::name::ident;
-use crate::tokens::{Mentions, Number, nested, optional};
+use crate::tokens::{Mentions, Number, isolated, nested, optional};
 
 /// One meaning at one lane, for one result.
 struct Case<'a> {
@@ -165,7 +165,7 @@ impl Case<'_> {
 
         let (tokens, output) =
             (&self.meaning.tokens, self.rust_type(self.result_lane(self.result)));
-        let mut value = quote!(#private::expression!(#tokens));
+        let mut value = isolated(runtime, tokens);
         let traps = self.opcode.has(crate::catalog::model::Flag::Traps);
         if layout.results.len() > 1 {
             let (result, all) = (syn::Index::from(self.result), local("__results"));

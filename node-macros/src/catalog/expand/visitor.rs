@@ -1,5 +1,7 @@
 //! `emit visitor`.
 
+use std::collections::HashSet;
+
 use proc_macro2::Ident;
 use quote::quote;
 
@@ -10,7 +12,9 @@ impl Expander<'_> {
     pub(super) fn visitor(&self) -> Code {
         let (catalog, runtime, lints) = (self.catalog, self.runtime, lints());
         let signature = quote!((&mut self, graph: &Graph, node: #runtime::NodeId) -> Self::Output);
-        let method = |name: &Name, what: &str, parent: Option<usize>| {
+        // Two names with one method have had their error, and the trait stays usable.
+        let mut written = HashSet::new();
+        let mut method = |name: &Name, what: &str, parent: Option<usize>| {
             let parent = parent.map_or_else(
                 || ident("fallback"),
                 |class| method_name(&catalog.classes[class].row.name),
@@ -19,10 +23,15 @@ impl Expander<'_> {
                 format!("Visits `{what}::{name}`. By default it calls `{parent}`."),
                 method_name(name),
             );
-            quote!(#[doc = #docs] #[inline] fn #name #signature { self.#parent(graph, node) })
+            written.insert(name.to_string()).then(|| {
+                quote!(#[doc = #docs] #[inline] fn #name #signature { self.#parent(graph, node) })
+            })
         };
-        let classes =
-            catalog.classes.iter().map(|class| method(&class.row.name, "Class", class.parent));
+        let classes: Vec<_> = catalog
+            .classes
+            .iter()
+            .map(|class| method(&class.row.name, "Class", class.parent))
+            .collect();
         let named = || catalog.opcodes.iter().filter(|opcode| opcode.constructor.is_some());
         let leaves = named().filter(|opcode| opcode.class.is_none());
         let opcodes = leaves.map(|opcode| method(&opcode.name, "Opcode", opcode.parent));

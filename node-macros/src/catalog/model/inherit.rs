@@ -76,6 +76,8 @@ impl Traits {
         if changes_layout
             || (is_constant || traits.infer.is_some()) && traits.layout.results.is_empty()
         {
+            // A row that stops short would seem to leave out operands.
+            let errors = if row.broken { &mut Errors::default() } else { &mut *errors };
             traits.layout = Rc::new(self.layout.child(row, &traits, errors));
         }
         if let Some(Commutative { pair: pair @ None, .. }) = &mut traits.commutative

@@ -2,6 +2,8 @@
 
 mod inherit;
 mod lanes;
+mod link;
+mod settings;
 mod tree;
 
 use std::collections::HashMap;

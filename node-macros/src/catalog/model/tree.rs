@@ -1,23 +1,15 @@
-//! Links rows to their parents, and lays out classes and opcodes in preorder.
+//! Lays out classes and opcodes in preorder.
 
 use std::collections::{HashMap, hash_map};
 use std::rc::Rc;
 
-use super::inherit::property_names;
-use super::{Catalog, Class, Emit, Lanes, MAX_LEVELS, MAX_OPCODES, Opcode, Traits};
+use super::link::{Entry, link};
+use super::settings::{columns, emit};
+use super::{Catalog, Class, Lanes, MAX_LEVELS, MAX_OPCODES, Opcode, Traits};
 use crate::catalog::syntax::*;
 use crate::errors::Errors;
 use crate::lane::Lane;
 use crate::name::Name;
-
-/// The rows that share a name: a family's, or those of an op with a meaning for each lane.
-struct Entry<'t> {
-    rows: Vec<&'t NodeRow>,
-    parent: Option<usize>,
-    children: Vec<usize>,
-    /// Whether its parent is a guess or is missing.
-    broken: bool,
-}
 
 /// The traits of each of an entry's rows, with that row's lanes.
 type Bequest = Vec<(Rc<Traits>, Vec<Lane>)>;
@@ -49,134 +41,6 @@ pub fn resolve<'t>(table: &'t Table, errors: &mut Errors) -> Catalog<'t> {
         (catalog.classes, catalog.opcodes, catalog.ranges) = Default::default();
     }
     catalog
-}
-
-fn emit(table: &Table, errors: &mut Errors) -> Emit {
-    const OUTPUTS: [&str; 4] = ["opcodes", "graph", "node", "visitor"];
-    let Some(names) = &table.emit else { return Emit { graph: true, node: false, visitor: false } };
-    let known = |name: &Name| OUTPUTS.into_iter().find(|known| name == *known);
-    let chosen: Vec<_> = names
-        .iter()
-        .filter_map(|name| known(name).or_else(|| errors.unknown("output", name, OUTPUTS)))
-        .collect();
-    let visitor = chosen.contains(&"visitor");
-    Emit { graph: visitor || chosen.contains(&"graph"), node: chosen.contains(&"node"), visitor }
-}
-
-fn columns<'t>(table: &'t Table, errors: &mut Errors) -> Vec<&'t ColumnRow> {
-    const METHODS: [&str; 13] = [
-        "name",
-        "index",
-        "info",
-        "lane",
-        "arity",
-        "has",
-        "properties",
-        "parent",
-        "is_a",
-        "set",
-        "from_code",
-        "ALL",
-        "TABLE",
-    ];
-    let mut columns: Vec<&ColumnRow> = Vec::new();
-    for column in &table.columns {
-        let name = &column.name;
-        if let Some(earlier) = columns.iter().find(|earlier| earlier.name == *name) {
-            errors.duplicate("column", name, &earlier.name);
-        } else if property_names().chain(METHODS).any(|taken| name == taken) {
-            errors.at(
-                name,
-                format!("a column cannot be called `{name}`: every opcode has that already"),
-            );
-        } else {
-            columns.push(column);
-        }
-    }
-    columns
-}
-
-fn link<'t>(table: &'t Table, errors: &mut Errors) -> Vec<Entry<'t>> {
-    let mut entries: Vec<Entry> = Vec::new();
-    let mut by_name: HashMap<&str, usize> = HashMap::new();
-    for row in &table.nodes {
-        let Some(&index) = by_name.get(row.name.text.as_str()) else {
-            by_name.insert(&row.name.text, entries.len());
-            entries.push(Entry {
-                rows: vec![row],
-                parent: None,
-                children: Vec::new(),
-                broken: false,
-            });
-            continue;
-        };
-        let first = entries[index].rows[0];
-        let has_lanes = |row: &NodeRow| row.kind != Kind::Class && !row.lanes.is_empty();
-        if has_lanes(row)
-            && has_lanes(first)
-            && (row.kind, row.is_family) == (first.kind, first.is_family)
-        {
-            entries[index].rows.push(row);
-        } else if !row.broken {
-            errors.duplicate("name", &row.name, &first.name);
-        }
-    }
-
-    for entry in &mut entries {
-        let first = entry.rows[0];
-        let mut find = |row: &NodeRow| {
-            let parent = row.parent.as_ref()?;
-            by_name.get(parent.text.as_str()).copied().or_else(|| {
-                entry.broken = true;
-                let others = by_name.keys().copied().filter(|name| row.name != **name);
-                Some(by_name[errors.unknown("parent", parent, others)?])
-            })
-        };
-        let parents: Vec<_> = entry.rows.iter().map(|row| find(row)).collect();
-        entry.parent = parents[0];
-        for (row, _) in entry
-            .rows
-            .iter()
-            .zip(parents)
-            .filter(|(row, parent)| *parent != entry.parent && !row.broken)
-        {
-            if !entry.broken && !first.broken {
-                let message = format!("the rows of `{}` must have one parent", row.name);
-                let [own, other] =
-                    [row, &first].map(|row| row.parent.as_ref().unwrap_or(&row.name));
-                errors.conflict(own, message, other, "its first row is here");
-            }
-        }
-    }
-
-    break_cycles(&mut entries, errors);
-    for index in 0..entries.len() {
-        if let Some(parent) = entries[index].parent {
-            entries[parent].children.push(index);
-        }
-    }
-    entries
-}
-
-fn break_cycles(entries: &mut [Entry], errors: &mut Errors) {
-    let mut reached_from = vec![None; entries.len()];
-    for start in 0..entries.len() {
-        let (mut path, mut next) = (Vec::new(), Some(start));
-        while let Some(index) = next.filter(|&index| reached_from[index].is_none()) {
-            reached_from[index] = Some(start);
-            path.push(index);
-            next = entries[index].parent;
-        }
-        let Some(closing) = path.iter().position(|&index| Some(index) == next) else { continue };
-        let name = |&index: &usize| format!("`{}`", entries[index].rows[0].name);
-        let names: Vec<_> =
-            path[closing..].iter().take(8).chain(&path[closing..=closing]).map(name).collect();
-        let entry = &mut entries[path[path.len() - 1]];
-        if let (Some(parent), false) = (&entry.rows[0].parent, entry.broken) {
-            errors.at(parent, format!("the parents form a cycle: {}", names.join(" → ")));
-        }
-        (entry.parent, entry.broken) = (None, true);
-    }
 }
 
 struct Builder<'a, 't> {
@@ -216,6 +80,10 @@ impl<'t> Builder<'_, 't> {
             .collect();
 
         if is_class {
+            if first.name == *"ALL" {
+                self.errors
+                    .at(&first.name, "a class cannot be called `ALL`: `Class::ALL` is a constant");
+            }
             let (members, traits) = (self.catalog.opcodes.len() - start, bequest[0].0.clone());
             self.catalog.classes.push(Class {
                 row: first,

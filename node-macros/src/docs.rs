@@ -1,0 +1,58 @@
+//! Doc comments, and the other `#[…]`s that stand with them.
+
+use proc_macro2::{Span, TokenStream};
+use quote::ToTokens;
+use syn::parse::ParseStream;
+
+use crate::errors::Errors;
+use crate::tokens::compact;
+
+#[derive(Clone, Default)]
+pub struct Docs {
+    pub text: String,
+    /// Those that are not string literals, such as `include_str!(…)`.
+    pub computed: Vec<TokenStream>,
+}
+
+/// Reads `#[…]`s. `other` takes those that are not docs, and says whether it knew them.
+pub fn parse_docs(
+    input: ParseStream,
+    known: &[&str],
+    errors: &mut Errors,
+    mut other: impl FnMut(&mut Errors, &syn::Attribute) -> syn::Result<bool>,
+) -> syn::Result<Docs> {
+    let mut docs = Docs::default();
+    for attribute in input.call(syn::Attribute::parse_outer)? {
+        match &attribute.meta {
+            syn::Meta::NameValue(doc) if doc.path.is_ident("doc") => {
+                docs.push(doc.value.to_token_stream())
+            }
+            _ if other(errors, &attribute)? => {}
+            meta => {
+                let span = meta
+                    .path()
+                    .segments
+                    .first()
+                    .map_or_else(Span::call_site, |first| first.ident.span());
+                match compact(&meta.path().to_token_stream().to_string()).as_str() {
+                    "cfg" => errors.span(span, "`cfg` goes on a whole row"),
+                    name => drop(errors.unknown_word("marker", name, span, known.iter().copied())),
+                }
+            }
+        }
+    }
+    Ok(docs)
+}
+
+impl Docs {
+    fn push(&mut self, value: TokenStream) {
+        match syn::parse2::<syn::LitStr>(value.clone()) {
+            Ok(line) => {
+                let line = line.value();
+                self.text += if self.text.is_empty() { "" } else { "\n" };
+                self.text += line.strip_prefix(' ').unwrap_or(&line);
+            }
+            Err(_) => self.computed.push(value),
+        }
+    }
+}
