@@ -10,7 +10,7 @@ use crate::tokens::compact;
 #[derive(Clone, Default)]
 pub struct Docs {
     pub text: String,
-    /// Those that are not string literals, such as `include_str!(…)`.
+    /// The lines from the first that is not a string literal, such as `include_str!(…)`.
     pub computed: Vec<TokenStream>,
 }
 
@@ -46,13 +46,15 @@ pub fn parse_docs(
 
 impl Docs {
     fn push(&mut self, value: TokenStream) {
-        match syn::parse2::<syn::LitStr>(value.clone()) {
-            Ok(line) => {
-                let line = line.value();
-                self.text += if self.text.is_empty() { "" } else { "\n" };
-                self.text += line.strip_prefix(' ').unwrap_or(&line);
-            }
-            Err(_) => self.computed.push(value),
+        let Ok(line) = syn::parse2::<syn::LitStr>(value.clone()).map(|line| line.value()) else {
+            return self.computed.push(value);
+        };
+        let line = line.strip_prefix(' ').unwrap_or(&line);
+        if self.computed.is_empty() {
+            self.text += if self.text.is_empty() { "" } else { "\n" };
+            self.text += line;
+        } else {
+            self.computed.push(line.to_token_stream());
         }
     }
 }

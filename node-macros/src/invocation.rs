@@ -8,8 +8,9 @@ use proc_macro2::{Delimiter, Group, Literal, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
 use crate::errors::Errors;
+use crate::invisible::{marked, restored, ungrouped};
 use crate::name::ident;
-use crate::tokens::{hidden_name, is_punct, ungrouped};
+use crate::tokens::{hidden_name, is_punct};
 
 pub struct Invocation {
     pub runtime: TokenStream,
@@ -35,12 +36,10 @@ pub fn run(input: TokenStream, expand: fn(&mut Invocation) -> TokenStream) -> To
     let base = tokens.next_if(|token| is_punct(token, '@')).and_then(|_| {
         syn::parse2::<syn::LitStr>(tokens.next()?.into()).ok().map(|text| text.value())
     });
-    let mut invocation = Invocation {
-        runtime: runtime.stream(),
-        base,
-        rows: split(tokens),
-        errors: Errors::default(),
-    };
+    // Only rows that have been to fetch a table are marked, and other tables need not be copied.
+    let rows = if base.is_some() { split(restored(tokens)) } else { split(tokens) };
+    let mut invocation =
+        Invocation { runtime: runtime.stream(), base, rows, errors: Errors::default() };
     let mut output = expand(&mut invocation);
     output.extend(invocation.errors.into_tokens());
     output
@@ -172,7 +171,7 @@ impl Invocation {
         let variants: Vec<_> = variants.collect();
         let Invocation { runtime, rows, .. } = self;
         (!variants.is_empty()).then(|| {
-            let (name, rows) = (ident(name), quote!(#(#rows)*));
+            let (name, rows) = (ident(name), marked(quote!(#(#rows)*)));
             let helper = hidden_name("Rows", rows.to_string());
             quote! {
                 #[derive(#runtime::__private::Configure)]
@@ -186,12 +185,12 @@ impl Invocation {
     /// Gives what calls the macro `name` again with the exported rows of the table in `module`.
     pub fn fetch(&self, name: &str, module: &TokenStream) -> TokenStream {
         let Invocation { runtime, rows, .. } = self;
-        let name = ident(name);
+        let (name, rows) = (ident(name), marked(quote!(#(#rows)*)));
         // An error about the path points at the user's own last token.
         let mut export = ident("__node_catalog_table");
         export
             .set_span(module.clone().into_iter().last().map_or(export.span(), |last| last.span()));
-        quote!(#module::#export! { [#runtime::__private::#name] [#runtime] #(#rows)* })
+        quote!(#module::#export! { [#runtime::__private::#name] [#runtime] #rows })
     }
 }
 
@@ -225,7 +224,7 @@ pub fn resume_configured(item: TokenStream) -> TokenStream {
         let (TokenTree::Group(runtime), name) = (tokens.next()?, tokens.next()?) else {
             return None;
         };
-        let rows = split(tokens).into_iter().enumerate().filter(|(index, row)| {
+        let rows = split(restored(tokens)).into_iter().enumerate().filter(|(index, row)| {
             row.conditions().next().is_none() || enabled.contains(&format!("Row{index}"))
         });
         let mut rows = rows.peekable();

@@ -4,11 +4,13 @@
 //! Only this file touches `proc_macro`, so every stage can be tested as ordinary code.
 
 mod catalog;
+mod checks;
 mod derive;
 mod docs;
 mod errors;
 mod field;
 mod for_each;
+mod invisible;
 mod invocation;
 mod lane;
 mod name;

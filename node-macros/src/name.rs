@@ -78,7 +78,7 @@ pub fn ident(text: &str) -> Ident {
 }
 
 #[rustfmt::skip]
-fn is_keyword(text: &str) -> bool {
+pub fn is_keyword(text: &str) -> bool {
     text.len() <= 8 && text.starts_with(|first: char| first.is_ascii_lowercase()) && matches!(
         text,
         "abstract" | "as" | "async" | "await" | "become" | "box" | "break" | "const" | "continue"

@@ -6,7 +6,7 @@ use proc_macro2::{Delimiter, Group, Ident, Literal, Spacing, Span, TokenStream, 
 use quote::{ToTokens, TokenStreamExt, quote};
 use syn::parse::ParseStream;
 
-use crate::name::ident;
+use crate::name::{ident, is_keyword};
 
 /// A user's type, value or path.
 ///
@@ -77,45 +77,8 @@ pub fn expression(input: ParseStream) -> syn::Result<TokenStream> {
 
 /// Wraps a user's expression, so that a syntax error in it stays there.
 pub fn isolated(runtime: &TokenStream, expression: &TokenStream) -> TokenStream {
-    let expression = parenthesized_fragments(expression.clone());
+    let expression = crate::invisible::parenthesized(expression.clone());
     quote!(#runtime::__private::expression!(#expression))
-}
-
-/// The compiler ignores the invisible group around a `macro_rules!` fragment once it has been through
-/// a proc macro, so `$sum * 2` would silently become `a + b * 2`.
-fn parenthesized_fragments(tokens: TokenStream) -> TokenStream {
-    let each = tokens.into_iter().map(|token| {
-        let TokenTree::Group(group) = token else { return token };
-        let is_loose = group.delimiter() == Delimiter::None && has_operator(group.stream());
-        let delimiter = if is_loose { Delimiter::Parenthesis } else { group.delimiter() };
-        regrouped(&group, delimiter, parenthesized_fragments(group.stream()))
-    });
-    each.collect()
-}
-
-/// Whether a fragment has an operator outside any brackets. Paths, statements and items do not count,
-/// since parentheses would break them.
-fn has_operator(fragment: TokenStream) -> bool {
-    const DECLARING: [&str; 10] =
-        ["let", "fn", "const", "static", "use", "pub", "type", "struct", "enum", "impl"];
-    let (mut angles, mut found) = (0, false);
-    for (position, token) in fragment.into_iter().enumerate() {
-        match token {
-            TokenTree::Ident(word) if position == 0 && DECLARING.iter().any(|own| word == own) => {
-                return false;
-            }
-            TokenTree::Ident(word) => found |= angles == 0 && word == "as",
-            TokenTree::Punct(punct) => match punct.as_char() {
-                '<' => angles += 1,
-                '>' => angles -= 1,
-                '#' if position == 0 => return false,
-                ':' | '\'' => {}
-                _ => found |= angles <= 0,
-            },
-            _ => {}
-        }
-    }
-    found || angles != 0
 }
 
 /// A group in the place of `original`.
@@ -194,25 +157,18 @@ pub struct Mentions(Vec<(String, Ident)>);
 
 impl Mentions {
     pub fn of(tokens: &TokenStream) -> Mentions {
-        let idents = leaves(tokens).filter_map(|token| match token {
-            TokenTree::Ident(ident) => {
-                Some((ident.to_string().trim_start_matches("r#").into(), ident))
-            }
-            _ => None,
+        let idents = leaves(tokens).filter_map(|token| {
+            let TokenTree::Ident(ident) = token else { return None };
+            // `if` does not mention `r#if`. Before edition 2024, `gen` is an ordinary name.
+            let text = ident.to_string();
+            (!is_keyword(&text) || text == "gen")
+                .then(|| (text.trim_start_matches("r#").into(), ident))
         });
         Mentions(idents.collect())
     }
 
     pub fn get(&self, name: &str) -> Option<&Ident> {
         self.0.iter().find(|(text, _)| text == name).map(|(_, ident)| ident)
-    }
-}
-
-/// The tokens of a `macro_rules!` fragment, without the invisible group around them.
-pub fn ungrouped(token: TokenTree) -> TokenStream {
-    match token {
-        TokenTree::Group(group) if group.delimiter() == Delimiter::None => group.stream(),
-        other => other.into(),
     }
 }
 

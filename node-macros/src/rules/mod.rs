@@ -15,6 +15,7 @@ use quote::{ToTokens, quote};
 use self::case::CaseExpander;
 use self::parse::{Header, Item, Rule};
 use crate::catalog::{lints, model::Catalog};
+use crate::checks::test_module;
 use crate::errors::Errors;
 use crate::invocation::{Invocation, Row};
 use crate::name::{Name, ident};
@@ -104,6 +105,8 @@ impl SetExpander<'_> {
         parts.extend(self.part(segment));
 
         let (lints, text) = (lints(), &name.text);
+        let checks = ident(&format!("checks_of_{}", name.snake()));
+        let tests = test_module(runtime, &checks, &tests, &quote!(#name.check_rule(name)));
         let docs = docs.with(&format!("A set of rewrite rules, {} of them its own.", names.len()));
         quote! {
             #docs
@@ -114,19 +117,19 @@ impl SetExpander<'_> {
                 table: #module::Opcode::TABLE,
                 parts: &[#(#parts),*],
             });
-            #(#tests)*
+            #tests
         }
     }
 
-    /// Adds a rule to `segment`, and gives its test.
+    /// Adds a rule to `segment`, and gives its name if it is to be tested.
     fn rule(
         &self,
         rule: &Rule,
         row: &Row,
         segment: &mut Segment,
         errors: &mut Errors,
-    ) -> Option<TokenStream> {
-        let (runtime, set, tokens) = (self.runtime, &self.header.name, row.to_token_stream());
+    ) -> Option<Name> {
+        let (runtime, tokens) = (self.runtime, row.to_token_stream());
         let cases = check::check_rule(rule, &self.opcodes, errors)
             .then(|| lanes::cases(rule, &self.opcodes, errors))?;
         let mentions = Mentions::of(&tokens);
@@ -138,15 +141,7 @@ impl SetExpander<'_> {
             (&rule.name.text, rule, literal::integers(&tokens));
         segment.rules.push(quote!(#runtime::__private::Rule { name: #name, inexact: #inexact, unchecked: #unchecked, hints: &[#(#hints),*] }));
 
-        let test = ident(&format!("{}_rule_{name}", set.snake().trim_end_matches('_')));
-        (!unchecked).then(|| {
-            quote! {
-                #[cfg(test)]
-                #[allow(unnameable_test_items, non_snake_case)]
-                #[::core::prelude::v1::test]
-                fn #test() { #runtime::__private::expect_pass(#set.check_rule(#name)); }
-            }
-        })
+        (!unchecked).then(|| rule.name.clone())
     }
 
     fn part(&self, Segment { rules, mut cases }: Segment) -> Option<TokenStream> {

@@ -31,12 +31,11 @@ const PRIMITIVES: [&str; 16] = [
 
 impl Attribute {
     pub fn passing(&self) -> Passing {
-        let text = self.ty.text.as_str();
+        let text = &*without_modules(&self.ty.text);
         let inner = text.strip_prefix("Option<").and_then(|rest| rest.strip_suffix('>'));
         let is_small = |text: &str| {
             PRIMITIVES.contains(&text)
-                || matches!(text, "type" | "type?" | "&'static str")
-                || matches!(text.rsplit("::").next(), Some("Type" | "Lane"))
+                || matches!(text, "type" | "type?" | "&'static str" | "Type" | "Lane")
         };
         match inner {
             _ if self.markers.opaque => Passing::Reference,
@@ -83,6 +82,14 @@ impl Attribute {
             markers.merge.is_some() || markers.unique_if.is_some() || markers.default.is_some();
         is_marked.then(|| hidden_name("m", self.key()))
     }
+}
+
+/// `Option<String>` for `::core::option::Option<std::string::String>`.
+fn without_modules(ty: &str) -> String {
+    let mut pieces: Vec<&str> = ty.split("::").collect();
+    let last = pieces.pop();
+    let is_word = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | '$');
+    pieces.into_iter().map(|piece| piece.trim_end_matches(is_word)).chain(last).collect()
 }
 
 impl ColumnRow {

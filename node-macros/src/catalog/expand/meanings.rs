@@ -7,8 +7,9 @@ use super::opcodes::base_alias;
 use super::{Code, Expander, lints};
 use crate::catalog::model::{Layout, Opcode};
 use crate::catalog::syntax::{Count, Meaning, NodeRow, Rule};
+use crate::checks::test_module;
 use crate::lane::Lane;
-use crate::name::ident;
+use crate::name::{Name, ident};
 use crate::tokens::{Mentions, Number, isolated, nested, optional};
 
 /// One meaning at one lane, for one result.
@@ -62,13 +63,10 @@ impl Expander<'_> {
         }
         let base = catalog.table.layer.checked_sub(1).map(base_alias);
         let base = optional(base.map(|base| quote!(<#base as Catalog>::meanings)));
-        let test = has_claims.then(|| quote! {
-            #[cfg(test)]
-            #[allow(unnameable_test_items)]
-            #[::core::prelude::v1::test]
-            fn commutative_claims_hold() {
-                #runtime::__private::expect_pass(#runtime::rules::check_commutativity::<Opcode>());
-            }
+        let test = has_claims.then(|| {
+            let hold = Name::new("hold".into(), Span::call_site(), false);
+            let check = quote!(#runtime::rules::check_commutativity::<Opcode>());
+            test_module(runtime, &ident("commutative_claims"), &[hold], &check)
         });
         // Apart from the private items, since users' expressions must not see the runtime's names.
         let public = quote! {
