@@ -156,7 +156,8 @@ impl Docs {
         if computed.is_empty() {
             quote!(#text)
         } else {
-            let lines = (!text.is_empty()).then(|| quote!(#text)).into_iter().chain(computed.clone());
+            let lines =
+                (!text.is_empty()).then(|| quote!(#text)).into_iter().chain(computed.clone());
             let mut parts = lines.flat_map(|line| [quote!("\n"), line]);
             parts.next();
             quote!(::core::concat!(#(#parts),*))

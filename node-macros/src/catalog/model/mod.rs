@@ -20,8 +20,9 @@ use crate::tokens::Fragment;
 /// The runtime keeps an opcode in 15 bits.
 pub const MAX_OPCODES: usize = 32_000;
 pub const MAX_LEVELS: usize = 128;
-pub const MAX_OPERANDS: usize = 128;
-/// Attributes nest as pairs, which must fit the compiler's default recursion limit.
+/// A meaning's operands nest as pairs, which must fit the compiler's default recursion limit.
+pub const MAX_OPERANDS: usize = 64;
+/// Attributes nest likewise.
 pub const MAX_ATTRIBUTES: usize = 32;
 
 pub struct Catalog<'t> {
