@@ -7,7 +7,7 @@ pub use node_macros::{Configure, catalog, for_each, rules};
 pub use self::prelude::*;
 pub use crate::{
     __code_methods as code_methods, __conversions as conversions, __expression as expression,
-    __opcode_methods as opcode_methods, __serde_by_name as serde_by_name,
+    __opcode_methods as opcode_methods, __pattern as pattern, __serde_by_name as serde_by_name,
     __serde_for_node as serde_for_node,
 };
 
@@ -67,6 +67,15 @@ with_alloc! {
 macro_rules! __expression {
     ($expression:expr) => {
         $expression
+    };
+}
+
+/// The same for a pattern.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __pattern {
+    ($pattern:pat) => {
+        $pattern
     };
 }
 

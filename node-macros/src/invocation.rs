@@ -147,9 +147,8 @@ impl Row {
 }
 
 fn is_condition(attribute: &TokenStream) -> bool {
-    let first =
-        attribute.clone().into_iter().next().and_then(|first| ungrouped(first).into_iter().next());
-    matches!(first, Some(TokenTree::Ident(name)) if name == "cfg")
+    let tokens: Vec<_> = attribute.clone().into_iter().flat_map(ungrouped).collect();
+    matches!(&tokens[..], [TokenTree::Ident(name), TokenTree::Group(_)] if name == "cfg")
 }
 
 impl ToTokens for Row {

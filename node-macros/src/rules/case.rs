@@ -279,7 +279,7 @@ impl<'a> CaseExpander<'a> {
             self.tests.push(quote!(let #value = #matcher.attribute::<#ty>(#id, #position);));
             let peeked = quote!(({ use #private::{PeekCopy, PeekReference}; (&#private::Peek(#value)).peek() }));
             let test = match pattern.as_ref().map_or_else(|| Some(name.clone()), lone_variable) {
-                None => quote!(if let #pattern = #peeked),
+                None => quote!(if let #private::pattern!(#pattern) = #peeked),
                 Some(variable) => match self.earlier(&variable, &value) {
                     Some(earlier) => {
                         let field = field.field_type(self.runtime, &quote!(#module::));
