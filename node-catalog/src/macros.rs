@@ -4,7 +4,22 @@
 /// Expands a table of IR nodes in place, one table to a module.
 ///
 /// A row is `op Name<lanes>: Parent (operands) { attributes } -> results [properties] = meaning;`
-/// and every part after the name is optional.
+/// and every part after the name is optional. `docs/tables.md` has the whole language.
+///
+/// ```
+/// mod ir {
+///     node_catalog::catalog! {
+///         lanes Int { I = i32, L = i64 }
+///         column cost: u8 = 1;
+///
+///         class Binary (a: num, b: num) -> num;
+///         op Mul<Int>: Binary [commutative, cost = 3] = a.wrapping_mul(b);
+///     }
+/// }
+///
+/// assert_eq!(ir::Class::Binary.opcodes(), [ir::Opcode::MulI, ir::Opcode::MulL]);
+/// assert_eq!(ir::Opcode::MulL.cost(), 3);
+/// ```
 #[macro_export]
 macro_rules! catalog {
     ($($table:tt)*) => {

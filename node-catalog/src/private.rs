@@ -59,6 +59,7 @@ with_alloc! {
     pub use crate::graph::reader::Slot;
     pub use crate::rules::check::expect_pass;
     pub use crate::rules::compiled::{Bound, Case, Matches, Part, Rule, Rules, Template};
+    pub use crate::attribute::require::{NoNode, Probe, require_attribute, require_opaque};
 }
 
 /// Parses a user's expression apart from the code around it, so a syntax error stays local.

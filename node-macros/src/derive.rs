@@ -8,7 +8,7 @@ use syn::{Data, DeriveInput, Member, spanned::Spanned};
 use crate::errors::Errors;
 use crate::field::Markers;
 use crate::name::ident;
-use crate::tokens::{Fragment, Number, expression, replace_self};
+use crate::tokens::{Fragment, Mentions, Number, expression, replace_self};
 
 struct Variant {
     path: TokenStream,
@@ -31,7 +31,7 @@ struct Field {
 struct Deriver<'a> {
     input: &'a DeriveInput,
     runtime: TokenStream,
-    /// The `Marks` types of marked fields.
+    /// The `Marks` types of marked fields, and the constants that check fields' types.
     items: Vec<TokenStream>,
     errors: Errors,
 }
@@ -151,7 +151,8 @@ impl Deriver<'_> {
             self.items.push(replace_self(item, &quote!(#owner #arguments)));
             quote!(#marks<Self>)
         });
-        let ty = markers.field_type(runtime, &value_type, marks);
+        let checked = self.checked(&value_type, &markers);
+        let ty = markers.field_type(runtime, &checked, marks);
         let name = field
             .ident
             .as_ref()
@@ -161,6 +162,24 @@ impl Deriver<'_> {
         Field { member, name, ty: quote!(<#ty>), opaque: markers.opaque, value_type, own, other }
     }
 
+    /// `ty`, with one error if it is no attribute. A constant cannot check a type with parameters.
+    fn checked(&mut self, ty: &TokenStream, markers: &Markers) -> TokenStream {
+        let (generics, mentions) = (&self.input.generics, Mentions::of(ty));
+        let parameters = generics.type_params().map(|parameter| &parameter.ident);
+        let parameters =
+            parameters.chain(generics.const_params().map(|parameter| &parameter.ident));
+        let parameters =
+            parameters.chain(generics.lifetimes().map(|parameter| &parameter.lifetime.ident));
+        let mut names = parameters.map(|name| name.unraw().to_string()).chain(["Self".into()]);
+        if names.any(|name| mentions.get(&name).is_some()) {
+            return ty.clone();
+        }
+        let (gate, ty) =
+            markers.gated_type(&self.runtime, &ident(&format!("__GATE{}", self.items.len())), ty);
+        self.items.push(gate);
+        ty
+    }
+
     /// The type's own bounds, and what its parameters need to be in these fields.
     fn bounds(&self, variants: &[Variant]) -> TokenStream {
         let (runtime, generics) = (&self.runtime, &self.input.generics);
@@ -168,7 +187,7 @@ impl Deriver<'_> {
         let fields = || variants.iter().flat_map(|variant| &variant.fields);
         let parameters = generics.type_params().map(|parameter| {
             let name = &parameter.ident;
-            let is_in = |field: &Field| crate::tokens::Mentions::of(&field.value_type).get(&name.to_string()).is_some();
+            let is_in = |field: &Field| Mentions::of(&field.value_type).get(&name.to_string()).is_some();
             let attribute = fields().any(|field| !field.opaque && is_in(field)).then(|| quote!(+ #runtime::Attribute));
             let key = fields().any(|field| field.opaque && is_in(field)).then(|| quote!(+ ::core::cmp::Eq + ::core::hash::Hash));
             quote!(#name: ::core::clone::Clone + ::core::fmt::Debug + ::core::marker::Send + ::core::marker::Sync + 'static #attribute #key)

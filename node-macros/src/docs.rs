@@ -35,7 +35,9 @@ pub fn parse_docs(
                     .first()
                     .map_or_else(Span::call_site, |first| first.ident.span());
                 match compact(&meta.path().to_token_stream().to_string()).as_str() {
-                    "cfg" => errors.span(span, "write `#[cfg(condition)]`, and only on a whole row"),
+                    "cfg" => {
+                        errors.span(span, "write `#[cfg(condition)]`, and only on a whole row")
+                    }
                     name => drop(errors.unknown_word("marker", name, span, known.iter().copied())),
                 }
             }

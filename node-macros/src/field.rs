@@ -1,6 +1,6 @@
 //! The markers on an attribute, for a row's attributes and a derived type's fields alike.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::parse::ParseStream;
 
@@ -166,6 +166,27 @@ impl Markers {
     ) -> TokenStream {
         let (codec, marks) = (self.codec(), marks.into_iter());
         quote!(#runtime::__private::Field<#ty, #runtime::__private::#codec #(, #marks)*>)
+    }
+
+    /// A constant called `gate`, and another way to write `ty` that depends on it.
+    ///
+    /// If `ty` cannot be such a field, the constant has that error, on the user's own tokens. The
+    /// compiler then says nothing of the many places that use the type.
+    pub fn gated_type(
+        &self,
+        runtime: &TokenStream,
+        gate: &Ident,
+        ty: &TokenStream,
+    ) -> (TokenStream, TokenStream) {
+        let private = quote!(#runtime::__private);
+        let check = if self.opaque {
+            let span = leaves(ty).last().map_or_else(Span::call_site, |last| last.span());
+            let call = quote_spanned!(span=> require_opaque::<#ty, _>(__Probe::<#ty>::FINDING));
+            quote!({ use #private::{NoNode as _, Probe as __Probe, require_opaque}; #call })
+        } else {
+            quote!(#private::require_attribute::<#ty>())
+        };
+        (quote!(const #gate: #private::usize = #check;), quote!(#private::After<#gate, #ty>))
     }
 
     pub fn codec(&self) -> TokenStream {

@@ -39,7 +39,9 @@ impl Request {
             .parse::<Option<Token![:]>>()?
             .map(|_| Name::parse(input, "a class", false))
             .transpose()?;
-        input.parse::<Token![,]>()?;
+        input
+            .parse::<Token![,]>()
+            .map_err(|_| input.error("expected `,` and the name of a macro"))?;
         let callback = input.call(syn::Path::parse_mod_style)?;
         input.parse::<Option<Token![,]>>()?;
         Ok(Request { wants_classes, module, within, callback })

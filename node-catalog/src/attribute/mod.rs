@@ -13,6 +13,8 @@ pub(crate) mod field;
 pub(crate) mod peek;
 #[doc(hidden)]
 pub(crate) mod pool;
+#[doc(hidden)]
+pub(crate) mod require;
 mod scalars;
 mod schema;
 

@@ -159,8 +159,10 @@ impl Parser<'_> {
         if self.inherited {
             return self.value(input);
         }
-        let mut fragment =
-            Fragment::new(input.parse::<syn::Type>()?.into_token_stream(), self.table.layer);
+        let ty = input
+            .parse::<syn::Type>()
+            .map_err(|error| syn::Error::new(error.span(), "expected a Rust type"))?;
+        let mut fragment = Fragment::new(ty.into_token_stream(), self.table.layer);
         fragment.text = compact(&fragment.text);
         Ok(fragment)
     }
@@ -172,11 +174,18 @@ impl Parser<'_> {
         docs: Docs,
         lints: TokenStream,
     ) -> syn::Result<()> {
+        let name = self.name(input, "the row's name")?;
+        if name == *"ALL" {
+            return Err(syn::Error::new(
+                name.span,
+                "a row cannot be called `ALL`: that is the list of opcodes or classes",
+            ));
+        }
         let mut row = NodeRow {
             kind,
             docs,
             lints,
-            name: self.name(input, "the row's name")?,
+            name,
             lanes: Vec::new(),
             is_family: false,
             parent: None,
@@ -287,7 +296,9 @@ impl Parser<'_> {
         syn::parenthesized!(content in input);
         separated(&content, |input| {
             let name = self.name(input, "the name of a result, as in `value: vec`")?;
-            input.parse::<Token![:]>()?;
+            let unnamed =
+                "each result in parentheses has a name, as in `(value: vec, chain: memory)`";
+            input.parse::<Token![:]>().map_err(|_| syn::Error::new(name.span, unnamed))?;
             self.result(input, Some(name))
         })
     }

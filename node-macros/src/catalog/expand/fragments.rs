@@ -65,7 +65,7 @@ impl Attribute {
     /// The stored type. `module` leads to the table's hidden items.
     pub fn stored_type(&self, runtime: &TokenStream, module: &TokenStream) -> TokenStream {
         self.universal_type(runtime).unwrap_or_else(|| {
-            let alias = self.ty.item("t", "attribute");
+            let alias = self.type_alias();
             quote!(#module #alias)
         })
     }
@@ -74,6 +74,10 @@ impl Attribute {
     pub fn field_type(&self, runtime: &TokenStream, module: &TokenStream) -> TokenStream {
         let marks = self.marks_name().map(|marks| quote!(#module #marks));
         self.markers.field_type(runtime, &self.stored_type(runtime, module), marks)
+    }
+
+    fn type_alias(&self) -> Ident {
+        self.ty.item("t", if self.markers.opaque { "opaque" } else { "attribute" })
     }
 
     fn marks_name(&self) -> Option<Ident> {
@@ -200,9 +204,12 @@ impl Expander<'_> {
     fn field_items(&self, field: &Attribute, items: &mut Items) {
         let runtime = self.runtime;
         if field.universal_type(runtime).is_none() {
-            items.add(field.ty.item("t", "attribute"), field.ty.layer, |name| {
+            items.add(field.type_alias(), field.ty.layer, |name| {
                 let ty = owned_type(runtime, &field.ty.tokens);
-                quote!(type #name = #ty;)
+                let (gate, ty) =
+                    field.markers.gated_type(runtime, &ident(&format!("{name}_CHECKED")), &ty);
+                let lints = lints();
+                quote!(type #name = #ty; #[doc(hidden)] #lints pub #gate)
             });
         }
         if let Some(marks) = field.marks_name() {

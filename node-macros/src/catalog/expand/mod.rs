@@ -73,7 +73,7 @@ pub fn lints() -> TokenStream {
     quote! {
         #[allow(
             non_camel_case_types, non_snake_case, non_upper_case_globals, unused, unreachable_pub,
-            private_interfaces, private_bounds, missing_debug_implementations, trivial_numeric_casts,
+            private_interfaces, private_bounds, missing_debug_implementations, trivial_numeric_casts, long_running_const_eval,
             clippy::all, clippy::pedantic, clippy::nursery, rustdoc::broken_intra_doc_links
         )]
     }

@@ -80,10 +80,6 @@ impl<'t> Builder<'_, 't> {
             .collect();
 
         if is_class {
-            if first.name == *"ALL" {
-                self.errors
-                    .at(&first.name, "a class cannot be called `ALL`: `Class::ALL` is a constant");
-            }
             let (members, traits) = (self.catalog.opcodes.len() - start, bequest[0].0.clone());
             self.catalog.classes.push(Class {
                 row: first,

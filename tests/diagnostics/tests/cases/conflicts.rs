@@ -29,11 +29,8 @@ node_catalog::catalog! {
     class Jump;
     op JUMP;
     op Self;
-    op ALL;
-}
-
-mod classes {
-    node_catalog::catalog! { class ALL; }
+    op TABLE;
+    class ALL;
 }
 
 fn main() {

@@ -34,11 +34,7 @@ mod lost {
     node_catalog::catalog! { extends crate::empty; }
 }
 
-macro_rules! ignore {
-    ($($row:tt)*) => {};
-}
-
-node_catalog::for_each_opcode!(base: Binry, ignore);
+node_catalog::for_each_opcode!(base: Binry, callback);
 node_catalog::for_each_class!(base);
 
 fn main() {

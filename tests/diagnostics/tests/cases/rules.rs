@@ -50,7 +50,7 @@ node_catalog::rules! {
     #[inexcat]
     rule good: And(x, x) => x;
     rule good: And(x, y) => And(y, x)
-    rule mistyped_guard: Add<Int>(x, splat(c)) if c.is_zero() => x;
+    rule mistyped_guard: Add<I>(x, splat(c)) if c => x;
 }
 
 mod without_constants {

@@ -1,6 +1,9 @@
 #[derive(Clone, Debug)]
 pub struct Plain;
 
+#[derive(Clone, Debug, Hash)]
+pub struct Own;
+
 fn wrong_check(_: u8) {}
 
 node_catalog::catalog! {
@@ -17,10 +20,12 @@ node_catalog::catalog! {
     op Sum<Int> (a: vec) -> lane = whole { a.len() };
     op Costly<Int>: Binary [cost = "high"];
     op Checked<Int>: Binary [check = wrong_check];
-    op Unknown { name: Strng };
+    op Unknown { name: Nowhere };
     op Volatile { #[unique_if] order: u8 };
     op Underived { plain: Plain } -> i32;
     op Jump { targets: Vec<node_catalog::NodeId> };
+    op Branch { #[opaque] target: node_catalog::NodeId };
+    op Real { #[opaque] value: Own };
 
     op Xor<Int>: Binary = a ^ b;
 }

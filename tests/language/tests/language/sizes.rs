@@ -53,7 +53,7 @@ macro_rules! widest {
                 node_catalog::catalog! {
                     emit graph, node;
                     op Param { index: u32 } -> given [input];
-                    op Lanewise ($($operand: i32),*) $attributes -> i32 [commutative(a0, h7)]
+                    op Lanewise ($($operand: i32),*) $attributes -> i32
                         = [$($operand),*].into_iter().fold($sum, i32::wrapping_add);
                     op Whole for i8 ($($operand: vec),*) -> lane = whole { [$($operand[1]),*].iter().sum() };
                     op Results -> ($($operand: i32),*);
