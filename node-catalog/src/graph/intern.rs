@@ -265,7 +265,8 @@ impl<P: Pools> AnyGraph<P> {
     {
         let (store, pool) = (&self.store, self.pools.pool());
         let place = key.place(store, key_hash(&arguments));
-        let same = |other| arguments.same(pool.at(other), Scope::Key);
+        // A node without attributes that was built at run time has no entry in the pool.
+        let same = |other| L::LEN == 0 || arguments.same(pool.at(other), Scope::Key);
         let found = place.and_then(
             #[inline(always)]
             |place| key.find(store, place, same),
