@@ -111,6 +111,8 @@ pub enum ErrorKind {
     Value(String),
     /// Text names no opcode, class, lane or type.
     Name(ParseError),
+    /// A stored graph is damaged, of another version, or does not fit this table.
+    Stored(String),
     /// `verify` found a broken invariant, which is a fault in this crate or in a hand-written
     /// [`Attribute`](trait@crate::Attribute).
     Corrupt(String),
@@ -177,7 +179,7 @@ impl fmt::Display for Error {
                 write!(f, "rewriting does not end; these rules keep firing: {}", rules.join(", "))
             }
             ErrorKind::NotDeclared(ty) => write!(f, "expected a declared type, found {ty}"),
-            ErrorKind::Value(message) => f.write_str(message),
+            ErrorKind::Value(message) | ErrorKind::Stored(message) => f.write_str(message),
             ErrorKind::Name(error) => error.fmt(f),
             ErrorKind::Corrupt(message) => write!(f, "the graph is corrupt: {message}"),
         }

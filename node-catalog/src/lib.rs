@@ -85,3 +85,14 @@ pub mod vector;
 pub mod storage;
 #[cfg(feature = "text")]
 pub mod text;
+
+#[cfg(feature = "cli")]
+pub mod cli;
+#[cfg(feature = "export")]
+mod export;
+#[cfg(feature = "petgraph")]
+pub mod petgraph;
+#[cfg(feature = "random")]
+pub mod random;
+#[cfg(any(feature = "cli", feature = "random"))]
+mod reach;

@@ -62,6 +62,11 @@ with_alloc! {
     pub use crate::attribute::require::{NoNode, Probe, require_attribute, require_opaque};
 }
 
+#[cfg(feature = "serde")]
+pub use crate::storage::serde_impls::{
+    deserialize_name, deserialize_parts, serde, serialize_parts,
+};
+
 /// Parses a user's expression apart from the code around it, so a syntax error stays local.
 #[doc(hidden)]
 #[macro_export]

@@ -99,7 +99,7 @@ pub(crate) trait DataWriter: fmt::Write {
 
 impl DataWriter for fmt::Formatter<'_> {}
 
-fn write_data<W: DataWriter>(f: &mut W, data: &Data) -> fmt::Result {
+pub(crate) fn write_data<W: DataWriter>(f: &mut W, data: &Data) -> fmt::Result {
     match data {
         Data::Bool(value) => write!(f, "{value}"),
         Data::Int(value) => write!(f, "{value}"),

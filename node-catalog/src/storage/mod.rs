@@ -1,4 +1,4 @@
-//! What the stored forms of a graph share: a version, limits, and one way out of a graph and back.
+//! Storing graphs with `serde`, and the version and limits that the text form shares.
 //!
 //! A stored graph numbers its results from 0 with no gaps, so ids do not survive: pass the ones that
 //! matter as roots.
@@ -7,7 +7,20 @@ pub(crate) mod lanes;
 pub(crate) mod listing;
 pub(crate) mod loader;
 
+#[cfg(feature = "serde")]
+mod columns;
+#[cfg(feature = "serde")]
+mod readable;
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+pub(crate) mod serde_impls;
+#[cfg(feature = "serde")]
+mod stored;
+
 use alloc::{format, string::String};
+
+#[cfg(feature = "serde")]
+pub use self::stored::Stored;
 
 /// The version that stored graphs carry. A graph of any other is refused.
 pub const FORMAT_VERSION: u32 = 1;

@@ -18,7 +18,7 @@
 
 mod attributes;
 mod cursor;
-mod error;
+pub(crate) mod error;
 mod labels;
 mod names;
 mod operands;

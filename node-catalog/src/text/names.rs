@@ -27,6 +27,12 @@ impl Names {
         self.places.blame(error, text).map(|fault| TextError::new(text, fault))
     }
 
+    /// What `text` calls an id, with its `%`.
+    #[cfg(feature = "cli")]
+    pub(crate) fn spelling<'t>(&self, id: NodeId, text: &'t str) -> Option<&'t str> {
+        self.places.token(id, text).map(|token| token.text).filter(|name| name.starts_with('%'))
+    }
+
     /// The name of each live id of `graph`: its own first name, or else that of an id that it replaced.
     pub(crate) fn by_id(&self, graph: &AnyGraph) -> NodeMap<Option<&str>> {
         let mut ranked: Vec<_> = (self.by_name.iter())
