@@ -27,13 +27,11 @@ fn merge_each<T: Attribute>(items: &mut [T], others: &[T]) {
     items.iter_mut().zip(others).for_each(|(item, other)| item.merge(other));
 }
 
-/// A merged copy, unless merging would change nothing.
-fn merged_copy<T: Attribute>(items: &[T], others: &[T]) -> Option<Vec<T>> {
-    (!same_items(items, others, Scope::Everything)).then(|| {
-        let mut copy = items.to_vec();
-        merge_each(&mut copy, others);
-        copy
-    })
+/// Copies the items only if they may change and something else holds them too.
+fn merge_shared<T: Attribute>(items: &mut Arc<[T]>, others: &[T]) {
+    if !same_items(items, others, Scope::Everything) {
+        merge_each(Arc::make_mut(items), others);
+    }
 }
 
 fn list_data<T: Attribute>(items: &[T]) -> Data {
@@ -109,7 +107,7 @@ containers! {
     [] Box<[T]>: Schema::List(T::schema), items |this| this, merge |others| merge_each(this, others),
         to list_data(this), from |data| data_list(data).map(Into::into);
     [] Arc<[T]>: Schema::List(T::schema), items |this| this,
-        merge |others| if let Some(copy) = merged_copy(this, others) { *this = copy.into() },
+        merge |others| merge_shared(this, others),
         to list_data(this), from |data| data_list(data).map(Into::into);
     [const N: usize] [T; N]: Schema::Array(T::schema, N), items |this| this,
         merge |others| merge_each(this, others), to list_data(this),

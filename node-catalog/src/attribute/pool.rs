@@ -256,6 +256,16 @@ pub trait AnyPool {
         index: u32,
         names: &[AttributeInfo],
         map: &mut dyn FnMut(Type) -> Type,
+    ) -> Result<(), DataError> {
+        let mut fields = self.to_fields(index, names);
+        fields.iter_mut().for_each(|(_, field)| field.map_types(map));
+        self.set_fields(index, &fields, names)
+    }
+    fn set_fields(
+        &mut self,
+        index: u32,
+        fields: &Fields,
+        names: &[AttributeInfo],
     ) -> Result<(), DataError>;
     fn to_fields(&self, index: u32, names: &[AttributeInfo]) -> Fields;
     fn schemas(&self, names: &[AttributeInfo]) -> Vec<FieldSchema>;
@@ -293,15 +303,13 @@ impl<L: FieldList> AnyPool for Pool<L> {
         self.at(index).each_type(&mut visit);
     }
 
-    fn map_types(
+    fn set_fields(
         &mut self,
         index: u32,
+        fields: &Fields,
         names: &[AttributeInfo],
-        map: &mut dyn FnMut(Type) -> Type,
     ) -> Result<(), DataError> {
-        let mut fields = self.to_fields(index, names);
-        fields.iter_mut().for_each(|(_, field)| field.map_types(map));
-        self.0[index as usize] = L::from_fields(&fields, names)?;
+        self.0[index as usize] = L::from_fields(fields, names)?;
         Ok(())
     }
 

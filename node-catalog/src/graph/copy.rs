@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use super::draft::{Draft, Request};
 use super::edit::Cascade;
+use crate::attribute::Fields;
 use crate::table::rows::Base;
 use crate::{AnyGraph, Catalog, Error, ErrorKind, Graph, IdMap, NodeId, NodeMap, Type};
 
@@ -13,7 +14,7 @@ impl<O: Catalog> Graph<O> {
     ///
     /// # Errors
     /// If an id was removed, a substitute has another type, or the nodes include a placeholder or an
-    /// illegal cycle. No node is then added.
+    /// illegal cycle. The graph's nodes are then as they were, though ids may have been used up.
     pub fn copy_from<B: Catalog>(
         &mut self,
         source: &Graph<B>,
@@ -54,9 +55,12 @@ struct Copier<'a> {
     source: &'a AnyGraph,
     target: &'a mut AnyGraph,
     map: NodeMap<Option<NodeId>>,
-    /// Ids that were needed before their nodes were copied, with their placeholders.
-    forward: Vec<(NodeId, NodeId)>,
+    /// A placeholder for each id that was needed before its node was copied.
     stand_ins: NodeMap<Option<NodeId>>,
+    /// The target's `id_bound` before the copy.
+    start: usize,
+    /// The attributes that older nodes had before a copy merged into them.
+    originals: Vec<(NodeId, Fields)>,
     draft: Draft,
 }
 
@@ -83,11 +87,10 @@ impl AnyGraph {
         let order = source.order(&source.live_roots(roots)?, |id| map[id].is_some())?;
 
         let start = self.id_bound();
-        let (forward, stand_ins, draft) = (Vec::new(), NodeMap::new(), Draft::new());
-        let mut copier = Copier { source, target: self, map, forward, stand_ins, draft };
-        let copied = order.into_iter().try_for_each(|node| copier.node(node, &base));
-        if let Err(error) = copied.and_then(|()| copier.close_loops()) {
-            self.remove_since(start);
+        let (stand_ins, originals, draft) = (NodeMap::new(), Vec::new(), Draft::new());
+        let mut copier = Copier { source, target: self, map, stand_ins, start, originals, draft };
+        if let Err(error) = order.into_iter().try_for_each(|node| copier.node(node, &base)) {
+            copier.undo();
             return Err(error);
         }
         let mut map = copier.map;
@@ -102,8 +105,11 @@ impl AnyGraph {
 
 impl Copier<'_> {
     fn node(&mut self, node: NodeId, base: &Base) -> Result<(), Error> {
-        let (source, record) = (self.source, self.source.store.record(node));
-        let signature = source.store.signature(record).ok_or(ErrorKind::Placeholder(node))?;
+        let source = self.source;
+        let signature = source
+            .store
+            .signature(source.store.record(node))
+            .ok_or(ErrorKind::Placeholder(node))?;
         let mut draft = core::mem::replace(&mut self.draft, Draft::new());
         draft.load(&source.store, node, signature);
         for id in &mut draft.words[..draft.len] {
@@ -117,42 +123,78 @@ impl Copier<'_> {
         let request = Request::counted(opcode, draft.operands(), draft.given(), &counts);
 
         let pools = signature.storage.pool.zip(self.target.table().signature(opcode).storage.pool);
-        let mut declared = false;
-        let staged = pools.and_then(|(from, to)| {
-            let entries = source.pools.at(from);
-            entries.each_type(record.attributes(), &mut |ty| declared |= ty.is_declared());
-            (!declared)
-                .then(|| self.target.pools.at_mut(to).push_copy(entries.get(record.attributes())))?
-        });
-        let copy = if staged.is_some() {
-            self.target.staged(request, staged)?
-        } else {
-            let (mut fields, mut failure) = (source.stored_attributes(node), Ok(()));
-            for (_, field) in &mut fields {
-                field.map_types(&mut |ty| {
-                    self.ty(ty).map_err(|error| failure = Err(error)).unwrap_or(ty)
-                });
-            }
-            failure?;
-            self.target.build_request(request, &fields)?
-        };
-        for (id, copy) in source.store.ids(node).zip(self.target.store.ids(copy)) {
-            if source.store.is_live(id) {
-                self.map[id].get_or_insert(copy);
-            }
+        let mut staged = None;
+        if let Some((from, to)) = pools {
+            let entry = self.stage(node, opcode, from, to)?;
+            self.remember_equal(request, to, entry);
+            staged = Some(entry);
         }
+        let copy = self.target.staged(request, staged)?;
         self.draft = draft;
+        let pairs = source.store.ids(node).zip(self.target.store.ids(copy));
+        for (id, copy) in pairs.filter(|&(id, _)| source.store.is_live(id)) {
+            self.map[id].get_or_insert(copy);
+            self.close_loop(id, copy)?;
+        }
         Ok(())
+    }
+
+    /// Puts a node's attributes at the end of the target's pool.
+    fn stage(&mut self, node: NodeId, opcode: u16, from: u16, to: u16) -> Result<u32, Error> {
+        let (entries, entry) =
+            (self.source.pools.at(from), self.source.store.record(node).attributes());
+        let mut declared = false;
+        entries.each_type(entry, &mut |ty| declared |= ty.is_declared());
+        if !declared
+            && let Some(staged) = self.target.pools.at_mut(to).push_copy(entries.get(entry))
+        {
+            return Ok(staged);
+        }
+        let (mut fields, mut failure) = (self.source.stored_attributes(node), Ok(()));
+        for (_, field) in &mut fields {
+            field.map_types(&mut |ty| {
+                self.ty(ty).map_err(|error| failure = Err(error)).unwrap_or(ty)
+            });
+        }
+        failure.and_then(|()| self.target.stage_fields(opcode, &fields))
+    }
+
+    /// Notes the attributes of the older node, if any, that a staged request is about to merge into.
+    fn remember_equal(&mut self, request: Request<'_>, pool: u16, staged: u32) {
+        let AnyGraph { store, draft, pools } = &mut *self.target;
+        if self.start == 0 || draft.fill(store, request).is_err() {
+            return;
+        }
+        let entries = pools.at(pool);
+        let place = draft.place(store, entries.key_hash(staged));
+        let equal = place
+            .and_then(|place| draft.find(store, place, |other| entries.same_key(staged, other)));
+        if let Some(id) = equal.filter(|id| id.index() < self.start) {
+            self.originals.push((id, self.target.stored_attributes(id)));
+        }
+    }
+
+    fn undo(self) {
+        self.target.remove_since(self.start);
+        for (id, fields) in self.originals.into_iter().rev() {
+            let node = self.target.expect_node(id);
+            let (signature, entry) = (node.signature(), node.entry());
+            if let Some(pool) = signature.storage.pool {
+                let restored =
+                    self.target.pools.at_mut(pool).set_fields(entry, &fields, signature.attributes);
+                restored.expect("`from_data` accepts what `to_data` gives");
+            }
+            self.target.note_uses(id);
+        }
     }
 
     fn id(&mut self, id: NodeId) -> Result<NodeId, Error> {
         if let Some(copy) = self.map[id].or(self.stand_ins[id]) {
-            return Ok(copy);
+            return Ok(self.target.resolve(copy));
         }
         let ty = self.ty(self.source.ty(id))?;
         let placeholder = self.target.placeholder(ty)?;
         self.stand_ins[id] = Some(placeholder);
-        self.forward.push((id, placeholder));
         Ok(placeholder)
     }
 
@@ -160,17 +202,15 @@ impl Copier<'_> {
         ty.node().map_or(Ok(ty), |node| self.id(node).map(Type::declared_by))
     }
 
-    /// A value's placeholder comes after that of its type, so its type is final when its turn comes.
-    fn close_loops(&mut self) -> Result<(), Error> {
-        let mut cascade = Cascade::default();
-        for &(id, placeholder) in &self.forward {
-            let copy = self.target.resolve(self.map[id].ok_or(ErrorKind::Placeholder(id))?);
-            let (from, to) = (self.target.ty(placeholder), self.target.ty(copy));
-            if from != to {
-                return Err(self.target.type_change(id, from, to));
-            }
-            self.target.redirect(placeholder, copy, &mut cascade);
+    /// Ends a placeholder as soon as its node exists, or later nodes would take it for another type.
+    fn close_loop(&mut self, id: NodeId, copy: NodeId) -> Result<(), Error> {
+        let Some(placeholder) = self.stand_ins[id] else { return Ok(()) };
+        let copy = self.target.resolve(copy);
+        let (from, to) = (self.target.ty(placeholder), self.target.ty(copy));
+        if from != to {
+            return Err(self.target.type_change(id, from, to));
         }
+        self.target.redirect(placeholder, copy, &mut Cascade::default());
         Ok(())
     }
 }

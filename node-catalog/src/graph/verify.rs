@@ -14,7 +14,7 @@ impl AnyGraph {
     pub fn verify(&self) -> Result<(), Error> {
         let nodes: Vec<NodeId> = self.store.firsts().collect();
         let (mut draft, mut scratch, mut results) = (Draft::new(), Vec::new(), Vec::new());
-        let (mut shared, mut edges) = (0, 0);
+        let (mut shared, mut edges) = (0, Vec::new());
         let uses = self.store.uses.0.get();
         for &node in &nodes {
             scratch.clear();
@@ -24,7 +24,7 @@ impl AnyGraph {
             if uses.is_some() {
                 scratch.sort_unstable();
                 scratch.dedup();
-                edges += scratch.len();
+                edges.extend(scratch.iter().map(|&target| (target, node)));
             }
         }
         let corrupt =
@@ -32,7 +32,8 @@ impl AnyGraph {
         if nodes.len() != self.len() || shared != self.store.indexed() {
             return corrupt("the counts");
         }
-        if uses.is_some_and(|uses| uses.edge_count() != edges) {
+        edges.sort_unstable();
+        if uses.is_some_and(|uses| uses.sorted_edges(self.id_bound()) != edges) {
             return corrupt("the use lists");
         }
         self.order(&nodes, |_| false).map(drop)

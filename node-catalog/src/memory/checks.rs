@@ -1,6 +1,6 @@
 //! What the memory table's types cannot say. A plain load or store runs just one of these.
 
-use alloc::{format, string::String, vec, vec::Vec};
+use alloc::{format, string::String};
 use core::fmt::{Debug, Display};
 
 use super::{Access, AtomicUpdate, Extension, Ordering};
@@ -50,14 +50,16 @@ pub fn exact(node: &Candidate) -> Checked {
     expect(stored == value, "attribute `access`", value, stored)
 }
 
-/// Gives the results that the caller does not: a masked load's value, the address and the chain.
-pub fn updated_address(node: &Candidate) -> Checked<Vec<Type>> {
+/// The results of an indexed access that its caller does not give: the address and the chain.
+pub fn updated_address(node: &Candidate) -> Checked<[Type; 2]> {
     integer(node, "offset")?;
-    let mut types = vec![node.operand_types()[ADDRESS], Type::MEMORY];
-    if is_load(node) && node.given_types().is_empty() {
-        types.insert(0, node.operand_type("passthru")?);
-    }
-    Ok(types)
+    Ok([node.operand_types()[ADDRESS], Type::MEMORY])
+}
+
+/// The same, after a value that is like `passthru`.
+pub fn value_and_updated_address(node: &Candidate) -> Checked<[Type; 3]> {
+    let [address, chain] = updated_address(node)?;
+    Ok([node.operand_type("passthru")?, address, chain])
 }
 
 pub fn stride(node: &Candidate) -> Checked {

@@ -75,7 +75,7 @@ crate::catalog! {
     op MaskedStore: MaskedLoadStore (value: vec) { compressing: bool = false } [writes, check = checks::store];
     /// Reads the lanes in the mask and moves the address.
     op IndexedMaskedLoad: MaskedLoad (offset: any) { mode: Indexing } -> (value: vec, updated: any, chain: memory)
-        [infer = checks::updated_address];
+        [infer = checks::value_and_updated_address];
     /// Writes the lanes in the mask and moves the address.
     op IndexedMaskedStore: MaskedStore (offset: any) { mode: Indexing } -> (updated: any, chain: memory)
         [infer = checks::updated_address];

@@ -34,7 +34,8 @@ pub trait ShaderTypes {
     /// Makes every use of `forward` a use of the pointer to `pointee`, and gives that pointer.
     ///
     /// # Errors
-    /// If `forward` is not an unresolved forward pointer, or `pointee` is not a live declared type.
+    /// If `forward` is not an unresolved forward pointer, `pointee` is not a live declared type, or
+    /// an added row asks for the kind `ForwardPointer` where `forward` is used.
     fn resolve_forward_pointer(&mut self, forward: Type, pointee: Type) -> Result<Type, Error>;
 }
 

@@ -4,13 +4,13 @@
 //! node is there by then, the changed one merges into it, and its own users change in turn. All that
 //! can fail is checked before the first change.
 
+mod checks;
 pub(crate) mod uses;
 
-use alloc::{collections::VecDeque, string::String, vec, vec::Vec};
+use alloc::{collections::VecDeque, vec, vec::Vec};
 
 use super::draft::Request;
 use super::store::Record;
-use super::typing::Attributes;
 use crate::{AnyGraph, Error, ErrorKind, NodeId, Type};
 
 /// The progress of one edit. A pass that makes many keeps one, for its memory.
@@ -53,22 +53,16 @@ impl AnyGraph {
     /// Gives each id that merged, with its survivor. The cost is that of the nodes that change.
     ///
     /// # Errors
-    /// If an id was removed, the types differ, or `new` is plainly built on `old`. The graph is then
-    /// unchanged. A cycle too long to see from here is an error when the graph is next ordered.
+    /// If an id was removed, the types differ, a user's `check` or `infer` function objects, or `new`
+    /// is plainly built on `old`. The graph is then unchanged. A cycle too long to see from here is an
+    /// error when the graph is next ordered.
     pub fn replace(&mut self, old: NodeId, new: NodeId) -> Result<Vec<(NodeId, NodeId)>, Error> {
         let old = self.store.live(old, || "replace: the old node".into())?;
         let new = self.store.live(new, || "replace: the new node".into())?;
         if old == new {
             return Ok(Vec::new());
         }
-        let (from, to) = (self.store.record(old).ty, self.store.record(new).ty);
-        if from != to {
-            return Err(self.type_change(old, from, to));
-        }
-        if from == Type::TYPE {
-            self.check_kind(old, new)?;
-        }
-        self.check_short_cycle(old, &[new], |id| id == old)?;
+        self.check_replacement(old, new)?;
         let mut cascade = Cascade::default();
         self.redirect(old, new, &mut cascade);
         Ok(self.survivors(cascade))
@@ -76,8 +70,10 @@ impl AnyGraph {
 
     /// [`AnyGraph::replace`] for declared types. Results, attributes and other types all follow.
     ///
+    /// `check` and `infer` functions do not run again: [`AnyGraph::verify`] does that.
+    ///
     /// # Errors
-    /// As for `replace`, or if a type is built in, or values would change to another kind of type.
+    /// As for `replace`, or if a type is built in, or a row asks for a kind of type that `new` is not.
     pub fn replace_type(&mut self, old: Type, new: Type) -> Result<Vec<(NodeId, NodeId)>, Error> {
         let node = |ty: Type| -> Result<NodeId, Error> {
             let live = self.store.live_type(ty, || "replace_type".into())?;
@@ -101,19 +97,14 @@ impl AnyGraph {
     ) -> Result<Vec<(NodeId, NodeId)>, Error> {
         let id = self.store.live(id, || "set_operands".into())?;
         let node = self.reader(id).ok_or(ErrorKind::Placeholder(id))?;
-        let (opcode, entry) = (node.opcode, node.entry());
         let given: Vec<Type> = node.given().collect();
         let counts: Vec<u32> =
             node.counts().filter(|_| operands.len() == self.operands(id).len()).collect();
-        let request = Request::counted(opcode, operands, &given, &counts);
+        let request = Request::counted(node.opcode, operands, &given, &counts);
 
         let first = self.store.first(id);
         self.draft.fill(&self.store, request)?;
-        self.check_draft(Attributes::Pooled(entry))?;
-        let mut pairs = self.store.result_types(first).iter().zip(&self.draft.results);
-        if let Some((&from, &to)) = pairs.find(|(from, to)| from != to) {
-            return Err(self.type_change(id, from, to));
-        }
+        self.check_edited(first)?;
         if !self.is_cyclic(first) {
             self.check_short_cycle(first, self.draft.operands(), |id| {
                 self.store.first(id) == first
@@ -269,49 +260,5 @@ impl AnyGraph {
     fn survivors(&self, mut cascade: Cascade) -> Vec<(NodeId, NodeId)> {
         cascade.merged.iter_mut().for_each(|(_, survivor)| *survivor = self.resolve(*survivor));
         cascade.merged
-    }
-
-    /// Looks a short way down from `starts` for the node being edited, which catches
-    /// `replace(x, f(x))` at a bounded cost.
-    fn check_short_cycle(
-        &self,
-        edited: NodeId,
-        starts: &[NodeId],
-        is_edited: impl Fn(NodeId) -> bool,
-    ) -> Result<(), Error> {
-        const REACH: usize = 32;
-        // Older nodes only lead to it through earlier edits.
-        if starts.iter().all(|&start| start < edited) {
-            return Ok(());
-        }
-        let mut queue: Vec<NodeId> = starts.into();
-        for position in 0..REACH.max(starts.len()) {
-            let Some(&id) = queue.get(position) else { break };
-            if is_edited(id) {
-                return Err(ErrorKind::Cycle(edited).into());
-            }
-            if id > edited && !self.is_cyclic(id) && self.operands(id).len() <= REACH {
-                self.dependencies(id, &mut queue);
-            }
-        }
-        Ok(())
-    }
-
-    /// Rows ask for kinds of type, so a value must keep the kind that its users were checked with.
-    fn check_kind(&self, old: NodeId, new: NodeId) -> Result<(), Error> {
-        let kind = |id| self.store.record(id).row();
-        if kind(old).is_none() || kind(old) == kind(new) {
-            return Ok(());
-        }
-        let (from, to) = (Type::declared_by(old), Type::declared_by(new));
-        match self.users(old).find(|&user| self.store.id_types(user).contains(&from)) {
-            Some(value) => Err(self.type_change(value, from, to)),
-            None => Ok(()),
-        }
-    }
-
-    pub(crate) fn type_change(&self, node: NodeId, from: Type, to: Type) -> Error {
-        let [from, to]: [String; 2] = [from, to].map(|ty| self.type_name(ty));
-        ErrorKind::TypeChange { node, from, to }.into()
     }
 }

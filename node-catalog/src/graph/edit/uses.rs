@@ -43,11 +43,13 @@ impl Uses {
         edges.map(|edge| edge.user)
     }
 
-    pub fn edge_count(&self) -> usize {
-        let free = core::iter::successors(self.edges.get(self.free as usize), |edge| {
-            self.edges.get(edge.sibling as usize)
-        });
-        self.edges.len() - free.count()
+    /// Each id below `id_bound` with each of its users.
+    pub fn sorted_edges(&self, id_bound: usize) -> Vec<(NodeId, NodeId)> {
+        let ids = (0..id_bound).map(NodeId::from_index);
+        let mut edges: Vec<_> =
+            ids.flat_map(|id| self.of(id).map(move |user| (id, user))).collect();
+        edges.sort_unstable();
+        edges
     }
 
     fn link(&mut self, user: NodeId, targets: &[NodeId]) {

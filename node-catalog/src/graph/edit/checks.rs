@@ -1,0 +1,115 @@
+//! What can be wrong with an edit. Nothing here changes the graph.
+
+use alloc::{string::String, vec::Vec};
+
+use crate::graph::{draft::Draft, typing::Attributes};
+use crate::table::TypeRule;
+use crate::{AnyGraph, Error, ErrorKind, NodeId, Type};
+
+impl AnyGraph {
+    /// Whether live `new` can stand wherever live `old` does.
+    pub(super) fn check_replacement(&mut self, old: NodeId, new: NodeId) -> Result<(), Error> {
+        let (from, to) = (self.store.record(old).ty, self.store.record(new).ty);
+        if from != to {
+            return Err(self.type_change(old, from, to));
+        }
+        self.check_short_cycle(old, &[new], |id| id == old)?;
+        if from == Type::TYPE { self.check_kinds(old, new) } else { self.check_users(old, new) }
+    }
+
+    /// Checks the graph's draft as what the node at `first` is to become.
+    pub(super) fn check_edited(&mut self, first: NodeId) -> Result<(), Error> {
+        self.check_draft(Attributes::Pooled(self.store.record(first).attributes()))?;
+        let before = self.store.ids(first).zip(self.store.result_types(first));
+        match before.zip(&self.draft.results).find(|((_, from), to)| from != to) {
+            Some(((id, &from), &to)) => Err(self.type_change(id, from, to)),
+            None => Ok(()),
+        }
+    }
+
+    /// Equal types satisfy a row's type rules, but its `check` and `infer` functions can see more.
+    fn check_users(&mut self, old: NodeId, new: NodeId) -> Result<(), Error> {
+        let with_hooks = self.uses().of(old).filter_map(|user| {
+            let signature = self.store.signature(self.store.record(user))?;
+            signature.storage.hooks.map(|_| (user, signature))
+        });
+        for (user, signature) in with_hooks.collect::<Vec<_>>() {
+            self.draft.load(&self.store, user, signature);
+            let operands = &mut self.draft.words[..self.draft.len];
+            operands.iter_mut().filter(|id| **id == old).for_each(|id| *id = new);
+            self.draft.follow_replacements(&self.store);
+            self.check_edited(user)?;
+        }
+        Ok(())
+    }
+
+    /// A value whose type changes to another kind must still suit its own row and those of its users.
+    fn check_kinds(&self, old: NodeId, new: NodeId) -> Result<(), Error> {
+        let kind = self.store.record(new).row();
+        if kind == self.store.record(old).row() {
+            return Ok(());
+        }
+        let refuses = |rule| match rule {
+            TypeRule::Kind { first, len, .. } => {
+                kind.is_none_or(|kind| kind.wrapping_sub(first) >= len)
+            }
+            _ => false,
+        };
+        let (from, to) = (Type::declared_by(old), Type::declared_by(new));
+        let (mut draft, mut values) = (Draft::new(), Vec::new());
+        let mut nodes: Vec<NodeId> = self.uses().of(old).collect();
+        for &node in &nodes {
+            values.extend(self.store.ids(node).filter(|&id| self.store.record(id).ty == from));
+        }
+        nodes.extend(values.iter().flat_map(|&value| self.uses().of(value)));
+        nodes.sort_unstable();
+        nodes.dedup();
+
+        for node in nodes {
+            let Some(signature) = self.store.signature(self.store.record(node)) else { continue };
+            draft.load(&self.store, node, signature);
+            let operands = signature.operands.iter().zip(signature.spans(&draft.words, draft.len));
+            let operands =
+                operands.flat_map(|(row, span)| draft.words[span].iter().map(|&id| (row.ty, id)));
+            let results = signature.outputs(draft.results.len()).map(|row| row.ty);
+            let mut places = operands.chain(results.zip(self.store.ids(node)));
+            if let Some((_, value)) =
+                places.find(|&(rule, id)| refuses(rule) && self.store.record(id).ty == from)
+            {
+                return Err(self.type_change(value, from, to));
+            }
+        }
+        Ok(())
+    }
+
+    /// Looks a short way down from `starts` for the node being edited, which catches
+    /// `replace(x, f(x))` at a bounded cost.
+    pub(super) fn check_short_cycle(
+        &self,
+        edited: NodeId,
+        starts: &[NodeId],
+        is_edited: impl Fn(NodeId) -> bool,
+    ) -> Result<(), Error> {
+        const REACH: usize = 32;
+        // Older nodes only lead to it through earlier edits.
+        if starts.iter().all(|&start| start < edited) {
+            return Ok(());
+        }
+        let mut queue: Vec<NodeId> = starts.into();
+        for position in 0..REACH.max(starts.len()) {
+            let Some(&id) = queue.get(position) else { break };
+            if is_edited(id) {
+                return Err(ErrorKind::Cycle(edited).into());
+            }
+            if id > edited && !self.is_cyclic(id) && self.operands(id).len() <= REACH {
+                self.dependencies(id, &mut queue);
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn type_change(&self, node: NodeId, from: Type, to: Type) -> Error {
+        let [from, to]: [String; 2] = [from, to].map(|ty| self.type_name(ty));
+        ErrorKind::TypeChange { node, from, to }.into()
+    }
+}
