@@ -1,0 +1,17 @@
+//! Equal requests give one node, and that stays true while a graph is edited.
+
+mod allocation;
+mod bad_input;
+mod copying;
+mod editing;
+mod every_opcode;
+mod fingerprints;
+mod keys;
+mod known_faults;
+mod memory;
+mod model;
+mod operand;
+mod scale;
+mod shader;
+mod support;
+mod threads;
