@@ -23,6 +23,11 @@ impl Errors {
         self.count
     }
 
+    /// Counts what follows from a mistake that has had its error.
+    pub fn echo(&mut self) {
+        self.count += 1;
+    }
+
     pub fn push(&mut self, error: syn::Error) {
         self.count += 1;
         let without_names = error.to_string().split('`').step_by(2).collect();
@@ -38,7 +43,7 @@ impl Errors {
     /// A name from another table has had its errors reported there.
     pub fn at(&mut self, name: &Name, message: impl Display) {
         if name.inherited {
-            self.count += 1;
+            self.echo();
         } else {
             self.span(name.span, message);
         }

@@ -28,7 +28,7 @@ fn write_rows(text: &mut String, table: &Table, emit: Emit) -> fmt::Result {
     for row in table.lanes.iter().filter(|row| row.layer == table.layer) {
         let members =
             list(&row.members, |f, (suffix, lane)| write!(f, "{suffix}{}", prefixed("=", lane)));
-        write!(text, "lanes {}{{{members}}}", row.name)?;
+        write!(text, "lanes {}{{{members}{}}}", row.name, if row.broken { " ?" } else { "" })?;
     }
     for row in table.columns.iter().filter(|row| !row.name.inherited) {
         write!(text, "{}column {}:{}{};", row.docs, row.name, row.ty, prefixed("=", &row.default))?;

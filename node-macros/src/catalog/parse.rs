@@ -114,7 +114,8 @@ impl Parser<'_> {
 
     fn lanes(&mut self, input: ParseStream) -> syn::Result<()> {
         let name = self.name(input, "the name of a group of lanes")?;
-        let mut row = LanesRow { name, members: Vec::new(), layer: self.table.layer };
+        let mut row =
+            LanesRow { name, members: Vec::new(), broken: false, layer: self.table.layer };
         let parsed = (|| {
             let content;
             syn::braced!(content in input);
@@ -128,6 +129,7 @@ impl Parser<'_> {
                 Ok(())
             })
         })();
+        row.broken = parsed.is_err();
         self.table.lanes.push(row);
         parsed.map(drop)
     }

@@ -36,6 +36,8 @@ pub struct LanesRow {
     pub name: Name,
     /// A suffix with its lane, or the name of a suffix or group.
     pub members: Vec<(Name, Option<Name>)>,
+    /// Whether it failed to parse, so that it may lack members.
+    pub broken: bool,
     pub layer: usize,
 }
 

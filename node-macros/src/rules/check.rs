@@ -126,8 +126,7 @@ fn check_op(op: &Op, opcodes: &Opcodes, is_pattern: bool, errors: &mut Errors) {
     };
     for opcode in members.into_iter().filter(is_chosen) {
         if opcode.broken {
-            // Its row has had its error.
-            errors.at(&opcode.name, "");
+            errors.echo();
         } else {
             check_parts(op, opcode, is_pattern, errors);
         }

@@ -7,16 +7,20 @@ use crate::errors::Errors;
 use crate::lane::Lane;
 use crate::name::Name;
 
-/// What each name stands for: suffixes with their lanes.
-pub struct Lanes(BTreeMap<String, Vec<(String, Lane)>>);
+pub struct Lanes {
+    /// What each name stands for: suffixes with their lanes.
+    members: BTreeMap<String, Vec<(String, Lane)>>,
+    /// Whether a row failed to parse, and so may be why a name is unknown.
+    incomplete: bool,
+}
 
 impl Lanes {
     pub fn new(rows: &[LanesRow], errors: &mut Errors) -> Lanes {
-        let mut lanes = Lanes(
-            Lane::all()
-                .map(|lane| (lane.name().into(), vec![(lane.variant().to_string(), lane)]))
-                .collect(),
-        );
+        let own = |lane: Lane| (lane.name().into(), vec![(lane.variant().to_string(), lane)]);
+        let mut lanes = Lanes {
+            members: Lane::all().map(own).collect(),
+            incomplete: rows.iter().any(|row| row.broken),
+        };
         let mut declared: BTreeMap<&str, &Name> = BTreeMap::new();
         for (suffix, lane) in rows.iter().flat_map(|row| &row.members) {
             let Some(lane) = lane else { continue };
@@ -33,13 +37,13 @@ impl Lanes {
             let members: Vec<_> =
                 known.map(|lane| (suffix.text.clone(), lane)).into_iter().collect();
             match declared.get(suffix.text.as_str()) {
-                Some(earlier) if lanes.0[&suffix.text] != members => {
+                Some(earlier) if lanes.members[&suffix.text] != members => {
                     errors.duplicate("lane", suffix, earlier)
                 }
                 Some(_) => {}
                 None => {
                     declared.insert(&suffix.text, suffix);
-                    lanes.0.insert(suffix.text.clone(), members);
+                    lanes.members.insert(suffix.text.clone(), members);
                 }
             }
         }
@@ -65,15 +69,24 @@ impl Lanes {
                 }
                 seen.push(name);
             }
-            lanes.0.insert(row.name.text.clone(), members);
+            lanes.members.insert(row.name.text.clone(), members);
         }
         lanes
     }
 
     fn lookup(&self, name: &Name, errors: &mut Errors) -> Option<Vec<(String, Lane)>> {
-        let guess =
-            || self.0.get(errors.unknown("lane", name, self.0.keys().map(String::as_str))?);
-        self.0.get(&name.text).or_else(guess).cloned()
+        if self.incomplete && !self.members.contains_key(&name.text) {
+            errors.echo();
+            return None;
+        }
+        let guess = || {
+            self.members.get(errors.unknown(
+                "lane",
+                name,
+                self.members.keys().map(String::as_str),
+            )?)
+        };
+        self.members.get(&name.text).or_else(guess).cloned()
     }
 
     /// The distinct suffixes that `names` stand for, each with its lane and the name that brought it.

@@ -1,5 +1,6 @@
 node_catalog::catalog! {
     lanes Int { I = i32, L = i64 }
+    lanes Float { F = f32 D = f64 }
     column cost: = 1;
 
     class Binary (a: lane, b: lane) -> lane;
@@ -17,6 +18,7 @@ node_catalog::catalog! {
     op Load { #[cfg(unix)] align: u32 };
     42;
     op Xor<Int>: Binary [cost = 1] = a ^ b;
+    op Sqrt<F, D> (a: lane) -> lane;
     op Masked: Mul;
 }
 
