@@ -4,10 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use nix::sys::resource::{UsageWho, getrusage};
-use nix::sys::time::TimeValLike;
-
-use crate::measure::{at_least, at_most, header, row};
+use crate::measure::{at_least, at_most, children_seconds, header, row};
 
 /// A crate of one file, under this one's `target`.
 pub struct Project {
@@ -28,20 +25,9 @@ impl Project {
     }
 
     fn cargo(&self, arguments: &[&str]) -> f64 {
-        let spent = || {
-            getrusage(UsageWho::RUSAGE_CHILDREN)
-                .map(|usage| usage.user_time() + usage.system_time())
-                .unwrap()
-        };
-        let (before, mut cargo) = (spent(), Command::new("cargo"));
-        let status = cargo
-            .arg("--quiet")
-            .args(arguments)
-            .current_dir(&self.folder)
-            .env_remove("CARGO_TARGET_DIR")
-            .status();
-        assert!(status.unwrap().success(), "{}", self.folder.display());
-        (spent() - before).num_microseconds() as f64 / 1e6
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.arg("--quiet").args(arguments).current_dir(&self.folder);
+        children_seconds(cargo.env_remove("CARGO_TARGET_DIR"))
     }
 
     /// The time to build the crate alone from nothing, in cargo's profile of that name.

@@ -8,11 +8,13 @@ mod heap;
 mod interning;
 mod measure;
 mod rewriting;
+mod storage;
 
 const BENCHMARKS: &[(&str, fn())] = &[
     ("interning", interning::synthetic::run),
     ("interfaces", interning::synthetic::interfaces),
     ("program", interning::program::run),
+    ("memory-nodes", interning::memory_nodes::run),
     ("worst-cases", interning::worst_cases::run),
     ("types", interning::worst_cases::types),
     ("hashing", interning::synthetic::hashing),
@@ -21,6 +23,9 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("editing", editing::run),
     ("evaluation", evaluation::run),
     ("rewriting", rewriting::run),
+    ("text", storage::text),
+    ("serde", storage::serde),
+    ("command-line", storage::command_line),
     ("load", editing::load),
     ("build-time", building::against_peers),
     ("build-growth", building::growth),

@@ -1,8 +1,11 @@
 //! Timing, and printing Markdown tables.
 
 use std::fmt::{Debug, Display};
+use std::process::Command;
 use std::time::Duration;
 
+use nix::sys::resource::{UsageWho, getrusage};
+use nix::sys::time::TimeValLike;
 use nix::time::ClockId;
 
 /// CPU time, page faults included, so that other work on the machine counts for little.
@@ -11,6 +14,14 @@ pub fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {
     let start = now();
     let outcome = std::hint::black_box(work());
     ((now() - start).as_secs_f64() * 1e9, outcome)
+}
+
+/// The CPU seconds of a command and all that it starts. It must succeed.
+pub fn children_seconds(command: &mut Command) -> f64 {
+    let spent = || getrusage(UsageWho::RUSAGE_CHILDREN).map(|it| it.user_time() + it.system_time());
+    let before = spent().unwrap();
+    assert!(command.status().unwrap().success(), "{command:?}");
+    (spent().unwrap() - before).num_microseconds() as f64 / 1e6
 }
 
 /// One way to do some work. It gives its time in nanoseconds and a result.

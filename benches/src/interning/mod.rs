@@ -1,5 +1,6 @@
 //! Building nodes, against the interners that people write by hand.
 
+pub mod memory_nodes;
 pub mod program;
 pub mod synthetic;
 pub mod trace;
