@@ -24,6 +24,10 @@ impl Source {
             None => ("<stdin>".into(), io::read_to_string(io::stdin())),
         };
         let text = text.map_err(|error| Failure::new(format!("cannot read {name}: {error}")))?;
+        // Even a graph of no nodes prints a version, so this is what a failed step before us left.
+        if text.is_empty() {
+            return Err(Failure::new(format!("{name} is empty")));
+        }
         Ok(Source { name, text })
     }
 }

@@ -17,7 +17,8 @@ impl Table {
         writeln!(f, "digraph {} {{\n  rankdir=LR;\n{STYLE}", quoted(self.module()))?;
         let own = self.own_opcodes();
         for (class, opcodes) in self.classes().zip(&own) {
-            let (index, label) = (class.index(), format!("{}{}", class.name(), lines(opcodes)));
+            let (index, label) =
+                (class.index(), format!("class {}{}", class.name(), lines(opcodes)));
             // Graphviz reads a tooltip's escapes twice.
             let docs = class.docs().replace('\\', "\\\\").replace('&', "&amp;");
             let (label, tooltip) = (quoted(&label), quoted(&docs));

@@ -33,6 +33,7 @@ pub(crate) struct Loader<'g> {
 }
 
 /// Why the nodes, each right by itself, do not make a graph.
+#[cfg_attr(not(feature = "text"), expect(dead_code, reason = "only a text has places to point at"))]
 pub(crate) enum Unfinished {
     /// The label of this placeholder was never defined.
     Undefined(NodeId),

@@ -18,7 +18,7 @@ macro_rules! __serde_by_name {
     ($Enum:ident) => {
         $crate::__serde_impls! {
             [] $Enum,
-            |this, serializer| $crate::__private::serde::Serialize::serialize($Enum::name(*this), serializer),
+            |this, serializer| $crate::__private::serde::Serialize::serialize(this.name(), serializer),
             |deserializer| $crate::__private::deserialize_name(deserializer)
         }
     };

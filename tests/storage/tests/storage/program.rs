@@ -110,7 +110,8 @@ fn failures_name_their_cause() {
     assert!(failure(1, &["check", "absent.ir"], "").starts_with("error: cannot read absent.ir"));
     assert!(failure(1, &["check"], "\n%a = TokenFactor").contains("<stdin>:2:6"));
     assert!(failure(1, &["check"], "TokenFactor").contains("valid with `--catalog memory`"));
-    assert!(failure(1, &["eval"], "").contains("nothing to evaluate"));
+    assert_eq!(failure(1, &["opt"], ""), "error: <stdin> is empty\n");
+    assert!(failure(1, &["eval"], "version 1").contains("nothing to evaluate"));
     let missing = failure(1, &["eval", "-i", "1"], KERNEL);
     assert!(missing.contains("cannot evaluate %y") && missing.contains(":3:1"), "{missing}");
     assert!(failure(1, &["eval", "-i", "[1, 2]"], KERNEL).contains("i32x4 has 4 lanes, found 2"));
