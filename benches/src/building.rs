@@ -25,7 +25,7 @@ impl Project {
     }
 
     fn cargo(&self, arguments: &[&str]) -> f64 {
-        let mut cargo = Command::new(env!("CARGO"));
+        let mut cargo = Command::new("cargo");
         cargo.arg("--quiet").args(arguments).current_dir(&self.folder);
         children_seconds(cargo.env_remove("CARGO_TARGET_DIR"))
     }

@@ -7,6 +7,7 @@ use crate::interning::trace::ir::{Class, Graph, Opcode, View, Visitor, class};
 use crate::interning::trace::{Hand, Workload, by_constructor, by_hand, replay};
 use crate::measure::{at_most, header, race, row, timed};
 
+#[inline(always)]
 fn by_view(g: &Graph, id: NodeId) -> usize {
     match g.view(id) {
         View::Param { index } => index as usize,
@@ -19,6 +20,7 @@ fn by_view(g: &Graph, id: NodeId) -> usize {
     }
 }
 
+#[inline(always)]
 fn by_match(node: &Hand) -> usize {
     match *node {
         Hand::Param(index) => index as usize,
@@ -53,6 +55,7 @@ impl Visitor for Pass {
     }
 }
 
+#[inline(always)]
 fn pass_by_match(node: &Hand) -> usize {
     match *node {
         Hand::Neg(a) | Hand::Abs(a) => a as usize,

@@ -20,7 +20,7 @@ enum Op {
 const OPS: [Op; 7] = [Op::Add, Op::Sub, Op::Mul, Op::Min, Op::Max, Op::Neg, Op::Abs];
 const INPUTS: usize = 4;
 
-/// The hand-written lanes. They give the same bits as the catalog's, a NaN's aside.
+/// The hand-written lanes. They give the same bits as the catalog's, so arithmetic has one NaN.
 trait Arithmetic: node_catalog::LaneType + From<i8> {
     const OPCODES: [Opcode; 7];
 
@@ -61,10 +61,11 @@ impl Arithmetic for f32 {
 
     #[inline(always)]
     fn apply(op: Op, a: f32, b: f32) -> f32 {
+        let canonical = |lane: f32| if lane.is_nan() { f32::from_bits(0x7fc0_0000) } else { lane };
         match op {
-            Op::Add | Op::Min => a + b,
-            Op::Sub | Op::Max => a - b,
-            Op::Mul => a * b,
+            Op::Add | Op::Min => canonical(a + b),
+            Op::Sub | Op::Max => canonical(a - b),
+            Op::Mul => canonical(a * b),
             Op::Neg => -a,
             Op::Abs => a.abs(),
         }
@@ -120,9 +121,7 @@ fn case<T: Arithmetic, const N: usize>(size: usize) {
         interpret(&code, &mut registers);
         registers[ids.len() - 1]
     };
-    assert!((0..64).all(|run| {
-        evaluator.run(&values[run]).unwrap()[0].eq_ignoring_nan_bits(&by_hand(run).into())
-    }));
+    assert!((0..64).all(|run| { evaluator.run(&values[run]).unwrap()[0] == by_hand(run).into() }));
     let times = race(
         runs * code.len(),
         [

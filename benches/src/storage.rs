@@ -68,7 +68,7 @@ pub fn serde() {
 
 pub fn command_line() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("target/installed");
-    let installed = Command::new(env!("CARGO"))
+    let installed = Command::new("cargo")
         .args(["install", "--quiet", "--locked", "--force", "--features", "cli", "--path"])
         .arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("../node-catalog"))
         .args([Path::new("--root"), &folder])

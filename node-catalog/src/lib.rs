@@ -65,12 +65,15 @@ with_alloc! {
     pub use eval::Evaluator;
     pub use rules::RuleSet;
     pub use graph::{
-        AnyGraph, Candidate, Catalog, ClassView, Fingerprint, Graph, IdMap, NodeId, NodeMap, Parts,
+        AnyGraph, Candidate, Catalog, ClassView, Graph, IdMap, NodeId, NodeMap, Parts,
         Results,
     };
     pub use node_macros::Attribute;
     pub use value::Value;
 }
+
+#[cfg(feature = "fingerprint")]
+pub use graph::Fingerprint;
 
 #[cfg(feature = "memory")]
 pub mod memory;

@@ -58,7 +58,7 @@ with_alloc! {
     pub use crate::graph::candidate::{Check, Infer, infer_with};
     pub use crate::graph::reader::Slot;
     pub use crate::rules::check::expect_pass;
-    pub use crate::rules::compiled::{Bound, Case, Matches, Part, Rule, Rules, Template};
+    pub use crate::rules::compiled::{Bound, Case, Matches, Outlook, Part, Rule, Rules, Template};
     pub use crate::attribute::require::{NoNode, Probe, require_attribute, require_opaque};
 }
 

@@ -133,8 +133,16 @@ impl Value {
         u128::from_le_bytes(bits)
     }
 
+    #[inline]
     pub(crate) fn splat_bits(&self) -> Option<u128> {
-        self.repeats(self.lane_width()).then(|| self.lane_bits(0))
+        let width = self.lane_width();
+        let Some(block) = self.as_block() else {
+            return self.repeats(width).then(|| self.lane_bits(0));
+        };
+        let lane = block & u128::MAX >> (128 - 8 * width);
+        let shifted =
+            block.unbounded_shr(8 * width as u32) | lane << (8 * (self.len as usize - width));
+        (shifted == block).then_some(lane)
     }
 
     pub(crate) fn from_splat_bits(ty: Type, bits: u128) -> Option<Value> {
@@ -155,6 +163,20 @@ impl Value {
                 (rest, byte) = (rest >> 8, byte + 1);
             }
         }
+    }
+
+    /// The bytes of a value of up to 128 bits, padded with zeros.
+    #[inline]
+    pub(crate) fn as_block(&self) -> Option<u128> {
+        self.inline
+            .first_chunk()
+            .filter(|_| self.len <= 16)
+            .map(|&bytes| u128::from_le_bytes(bytes))
+    }
+
+    #[inline]
+    pub(crate) fn set_block(&mut self, block: u128) {
+        self.inline[..16].copy_from_slice(&block.to_le_bytes());
     }
 
     #[inline]
@@ -218,11 +240,9 @@ impl Eq for Value {}
 impl Hash for Value {
     #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
-        match self.inline.first_chunk() {
-            Some(&first) if self.len <= 16 => {
-                state.write_u128(u128::from_le_bytes(first) ^ u128::from(self.ty.0))
-            }
-            _ => state.write(self.as_bytes()),
+        match self.as_block() {
+            Some(block) => state.write_u128(block ^ u128::from(self.ty.0)),
+            None => state.write(self.as_bytes()),
         }
     }
 }

@@ -8,7 +8,7 @@ use syn::{Data, DeriveInput, Member, spanned::Spanned};
 use crate::errors::Errors;
 use crate::field::Markers;
 use crate::name::ident;
-use crate::tokens::{Fragment, Mentions, Number, expression, replace_self};
+use crate::tokens::{Fragment, Mentions, Number, concat, expression, replace_self};
 
 struct Variant {
     path: TokenStream,
@@ -226,10 +226,12 @@ impl Deriver<'_> {
             quote!(match (self, other) { #(#arms)* (_own, _other) => #otherwise })
         };
 
-        let hash = arms(&|index, variant| {
-            let index = variant.name.as_ref().map(|_| Number(index)).into_iter();
-            let fields = variant.each(|Field { ty, own, .. }| quote!(#ty::hash(#own, state);));
-            quote!(#(::core::hash::Hasher::write_u32(state, #index);)* #fields)
+        // The number apart from the fields, so that it takes no branch.
+        let number = arms(&|index, _| Number(index).to_token_stream());
+        let number = matches!(input.data, Data::Enum(_) if !variants.is_empty())
+            .then(|| quote!(::core::hash::Hasher::write_u32(state, #number);));
+        let hash = arms(&|_, variant| {
+            variant.each(|Field { ty, own, .. }| quote!(#ty::hash(#own, state);))
         });
         let same_variant = match input.data {
             Data::Enum(_) => {
@@ -300,8 +302,8 @@ impl Deriver<'_> {
 
                 #[automatically_derived]
                 impl #generics #runtime::Attribute for #name #arguments #bounds {
-                    #[inline]
-                    fn hash_key<__H: ::core::hash::Hasher>(&self, state: &mut __H) { #hash }
+                    #[cfg_attr(not(debug_assertions), inline(always))]
+                    fn hash_key<__H: ::core::hash::Hasher>(&self, state: &mut __H) { #number #hash }
                     #[inline]
                     fn same(&self, other: &Self, scope: #attribute::Scope) -> #private::bool { #same }
                     #[inline]
@@ -351,6 +353,6 @@ impl Variant {
     }
 
     fn each(&self, piece: impl Fn(&Field) -> TokenStream) -> TokenStream {
-        self.fields.iter().map(piece).collect()
+        concat(self.fields.iter().map(piece))
     }
 }

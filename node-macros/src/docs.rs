@@ -38,6 +38,7 @@ pub fn parse_docs(
                     "cfg" => {
                         errors.span(span, "write `#[cfg(condition)]`, and only on a whole row")
                     }
+                    "doc" => errors.span(span, "only doc comments and `#[doc = …]` are supported"),
                     name => drop(errors.unknown_word("marker", name, span, known.iter().copied())),
                 }
             }

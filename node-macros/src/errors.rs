@@ -5,6 +5,7 @@ use std::fmt::Display;
 use proc_macro2::{Span, TokenStream};
 
 use crate::name::Name;
+use crate::tokens::concat;
 
 #[derive(Default)]
 pub struct Errors {
@@ -71,7 +72,7 @@ impl Errors {
         known: impl IntoIterator<Item = &'a str>,
     ) -> Option<&'a str> {
         if name.inherited {
-            closest(&name.text, known)
+            closest(&name.text, &mut known.into_iter())
         } else {
             self.unknown_word(what, &name.text, name.span, known)
         }
@@ -84,21 +85,23 @@ impl Errors {
         span: Span,
         known: impl IntoIterator<Item = &'a str>,
     ) -> Option<&'a str> {
-        let close = (self.list.len() < Errors::SUGGESTING).then(|| closest(word, known)).flatten();
+        let close = (self.list.len() < Errors::SUGGESTING)
+            .then(|| closest(word, &mut known.into_iter()))
+            .flatten();
         let hint = close.map(|close| format!("; did you mean `{close}`?")).unwrap_or_default();
         self.span(span, format!("unknown {what} `{word}`{hint}"));
         close
     }
 
     pub fn into_tokens(self) -> TokenStream {
-        self.list.iter().map(syn::Error::to_compile_error).collect()
+        concat(self.list.iter().map(syn::Error::to_compile_error))
     }
 }
 
-fn closest<'a>(text: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+fn closest<'a>(text: &str, known: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
     let lower = text.to_lowercase();
     let allowed = (text.len() + 1) / 3;
-    let similar = known.into_iter().filter(|name| name.len().abs_diff(text.len()) <= allowed);
+    let similar = known.filter(|name| name.len().abs_diff(text.len()) <= allowed);
     let scored = similar.map(|name| (strsim::osa_distance(&lower, &name.to_lowercase()), name));
     scored.filter(|&(distance, _)| distance <= allowed).min().map(|(_, name)| name)
 }

@@ -8,7 +8,7 @@ use crate::catalog::model::{Catalog, Layout};
 use crate::errors::Errors;
 use crate::invocation::Invocation;
 use crate::name::{Name, ident};
-use crate::tokens::take_word;
+use crate::tokens::{concat, take_word};
 
 /// `opcodes path::to::table: Class, path::to::callback`.
 struct Request {
@@ -73,7 +73,7 @@ impl Request {
                     (class.row.name.with_span(span), fields(class.parent, &class.traits.layout));
                 quote!(#name { #fields })
             });
-            rows.collect()
+            concat(rows)
         } else {
             let rows = catalog.opcodes[opcodes].iter().map(|opcode| {
                 let (name, fields) =
@@ -84,7 +84,7 @@ impl Request {
                 );
                 quote!(#name { #fields, lanes: [#(#lanes)*], constructor: #constructor })
             });
-            rows.collect()
+            concat(rows)
         };
         let callback = &self.callback;
         quote!(#callback! { #rows })

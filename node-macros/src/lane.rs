@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use crate::name::ident;
-use crate::tokens::Mentions;
+use crate::tokens::{Mentions, concat};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Lane(u8);
@@ -76,7 +76,7 @@ impl Lane {
             let (alias, ty) = (mentions.get(alias)?, rust_type(lane?));
             Some(quote!(type #alias = #ty;))
         });
-        aliases.collect()
+        concat(aliases)
     }
 
     pub fn rust_type(self) -> TokenStream {

@@ -191,3 +191,9 @@ pub fn optional(value: Option<impl ToTokens>) -> TokenStream {
 pub fn nested(items: impl DoubleEndedIterator<Item = impl ToTokens>) -> TokenStream {
     items.rfold(quote!(()), |rest, item| quote!((#item, #rest)))
 }
+
+/// Joins pieces of code. Through `dyn`, since a copy of `collect` for each closure would be a fifth
+/// of this crate's build time.
+pub fn concat(mut pieces: impl Iterator<Item = TokenStream>) -> TokenStream {
+    (&mut pieces as &mut dyn Iterator<Item = TokenStream>).collect()
+}

@@ -1,6 +1,6 @@
-//! Requests that get no help from the slots beside an operand.
+//! Requests that get no help from the index beside an operand.
 
-use node_catalog::{Type, Value};
+use node_catalog::{NodeId, Type, Value};
 
 use self::ir::Graph;
 use super::{IndexSet, Interner};
@@ -13,7 +13,8 @@ mod ir {
         op Param { index: u32 } -> given;
         op Const { value: node_catalog::Value } [constant];
         op Sub (a: i32, b: i32) -> i32;
-        op Call (arguments: i32*) -> i32;
+        op Call (arguments: any*) -> i32;
+        op Sum (terms: i32*) -> i32;
         op Symbol { name: String } -> i32;
     }
 }
@@ -86,19 +87,24 @@ pub fn run() {
             ids[..size].iter().for_each(|&id| _ = set.intern(Hand::Sub(id, ids[size])));
         },
     );
-    case(
-        "10,000 nodes of 1,000 operands",
-        10_000,
-        |g, size| {
-            let mut ids: Vec<_> =
-                (0..1000).map(|index| g.ins().param(index, Type::I32).unwrap()).collect();
-            (0..size).for_each(|start| ids.push(g.ins().call(&ids[start..]).unwrap()));
-        },
-        |set, size| {
-            let mut ids: Vec<_> = (0..1000).map(|index| set.intern(Hand::Param(index))).collect();
-            (0..size).for_each(|start| ids.push(set.intern(Hand::Call(ids[start..].into()))));
-        },
-    );
+    let long_lists = |name, build: fn(&mut Graph, &[NodeId]) -> NodeId| {
+        case(
+            name,
+            10_000,
+            |g, size| {
+                let mut ids: Vec<_> =
+                    (0..1000).map(|index| g.ins().param(index, Type::I32).unwrap()).collect();
+                (0..size).for_each(|start| ids.push(build(g, &ids[start..])));
+            },
+            |set, size| {
+                let mut ids: Vec<_> =
+                    (0..1000).map(|index| set.intern(Hand::Param(index))).collect();
+                (0..size).for_each(|start| ids.push(set.intern(Hand::Call(ids[start..].into()))));
+            },
+        );
+    };
+    long_lists("10,000 nodes of 1,000 `any` operands", |g, ids| g.ins().call(ids).unwrap());
+    long_lists("the same, each checked to be `i32`", |g, ids| g.ins().sum(ids).unwrap());
     let lanes = |n: usize| [n as i32, 1, 2, (n / 7) as i32];
     case(
         "a million constants",

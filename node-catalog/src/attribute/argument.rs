@@ -18,7 +18,7 @@ pub trait Argument<T, C = Structural>: Held<T, C> {
 macro_rules! exact {
     ($($ty:ty, |$this:ident| $owned:expr;)*) => {$(
         impl<T, C: Codec<T>> Held<T, C> for $ty {
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn hash<H: Hasher>(&self, state: &mut H) {
                 C::hash(self, state);
             }
@@ -69,7 +69,7 @@ macro_rules! borrowed {
     ([$($generics:tt)*] $ty:ty => $stored:ty, |$this:ident, $other:ident, $state:ident, $scope:ident|
      hash $hash:expr, same $same:expr, owned $owned:expr $(, items $items:expr)?) => {
         impl<$($generics)*> Held<$stored, Structural> for $ty {
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn hash<H: Hasher>(&self, $state: &mut H) {
                 let $this = self;
                 $hash;

@@ -61,7 +61,7 @@ pub trait Codec<T>: 'static {
 pub struct Structural;
 
 impl<T: Attribute> Codec<T> for Structural {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn hash<H: Hasher>(value: &T, state: &mut H) {
         value.hash_key(state);
     }
@@ -104,7 +104,7 @@ impl<T: Attribute> Codec<T> for Structural {
 pub struct Foreign;
 
 impl<T: Clone + Eq + Hash + Debug + Send + Sync + 'static> Codec<T> for Foreign {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn hash<H: Hasher>(value: &T, state: &mut H) {
         value.hash(state);
     }
@@ -142,7 +142,7 @@ pub trait Held<T, C> {
 }
 
 impl<T, C: Codec<T>, M: Marks<T>> Field<T, C, M> {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn hash<H: Hasher>(value: &impl Held<T, C>, state: &mut H) {
         if M::ROLE == Role::Key {
             value.hash(state);

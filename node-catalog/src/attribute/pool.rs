@@ -159,7 +159,7 @@ pub trait Arguments<L: FieldList> {
 }
 
 impl Arguments<()> for () {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn hash<H: Hasher>(&self, _: &mut H) {}
 
     #[inline]
@@ -191,7 +191,7 @@ where
     A: Argument<T, C>,
     Others: Arguments<Rest>,
 {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn hash<H: Hasher>(&self, state: &mut H) {
         Field::<T, C, M>::hash(&self.0, state);
         self.1.hash(state);
@@ -232,7 +232,7 @@ pub(crate) fn hasher() -> FoldHasher<'static> {
 }
 
 /// The attributes' share of a node's hash, or `None` if they stop sharing.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn key_hash<L: FieldList>(arguments: &impl Arguments<L>) -> Option<u64> {
     (!arguments.is_unique()).then(|| {
         if L::LEN == 0 {

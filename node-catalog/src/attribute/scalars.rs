@@ -11,7 +11,7 @@ macro_rules! keyed {
     ($($ty:ty: $wanted:expr, $schema:expr,
        key |$this:ident| $key:expr, to $to:expr, from |$data:ident| $from:expr $(, $extra:item)?;)*) => {$(
         impl Attribute for $ty {
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn hash_key<H: Hasher>(&self, state: &mut H) {
                 let $this = self;
                 $key.hash(state);

@@ -4,25 +4,38 @@ use alloc::borrow::Cow;
 
 use crate::graph::draft::Request;
 use crate::graph::reader::Reader;
+use crate::rules::compiled::Bound;
 use crate::table::{Property, Source, TypeRule};
 use crate::types::with_lane;
-use crate::{AnyGraph, Data, Error, NodeId, Type, Value};
+use crate::{AnyGraph, Data, Error, ErrorKind, Lane, NodeId, Type, Value};
 
 impl AnyGraph {
-    /// The value of a node whose row is `constant` and whose first attribute is a [`Value`], or a
-    /// number of the result's lane.
+    /// The value of a node whose row is `constant` and whose first attribute is a [`Value`] or a number.
     #[inline]
     pub fn constant(&self, id: NodeId) -> Option<Cow<'_, Value>> {
-        let node = self.reader(id).filter(|node| node.signature().has(Property::Constant))?;
+        let node = self.reader(id).filter(|node| self.table().constants.contains(&node.opcode))?;
         node.try_attribute(Some(0))
             .map(Cow::Borrowed)
             .or_else(|| self.number_constant(node).map(Cow::Owned))
     }
 
+    /// Whether a live id is a node that [`AnyGraph::constant`] may read.
+    #[inline]
+    pub(crate) fn is_constant(&self, id: NodeId) -> bool {
+        self.table().constants.contains(&self.store.record(id).opcode)
+    }
+
+    /// An integer of another width than the lane gives its low bits, or is extended.
     fn number_constant(&self, node: Reader<'_>) -> Option<Value> {
         let (entries, ty) = (self.pools.at(node.signature().storage.pool?), self.ty(node.id));
-        let number = entries.get(node.entry()).position(0)?;
-        with_lane!(ty.lane()?, T => Value::splat(ty, *number.downcast_ref::<T>()?).ok())
+        let (number, lane) = (entries.get(node.entry()).position(0)?, ty.lane()?);
+        let exact = with_lane!(lane, T => number.downcast_ref::<T>().map(|&n| Bound::bits(n)));
+        let bits = exact.or_else(|| match self.stored_attributes(node.id).first()?.1 {
+            Data::Int(number) if lane.is_int() => Some(number as u128),
+            Data::BigInt(number) if lane.is_int() => Some(number),
+            _ => None,
+        });
+        Value::from_splat_bits(ty, bits?)
     }
 
     /// Builds the constant `value`, if the table has a `constant` row that can hold it.
@@ -30,40 +43,35 @@ impl AnyGraph {
         let (table, ty) = (self.table(), value.ty());
         for &opcode in table.constants {
             let signature = table.signature(opcode);
-            let (Some(attribute), [result], true) =
-                (signature.attributes.first(), signature.results, signature.arity.allows(0))
+            let ([attribute, ..], [result], Some(pool)) =
+                (signature.attributes, signature.results, signature.storage.pool)
             else {
                 continue;
             };
-            let lane = ty.lane()?;
-            let is_number = attribute.ty == lane.carrier().name();
-            if !(is_number || attribute.ty.ends_with("Value"))
+            if !signature.storage.shared
+                || !signature.arity.allows(0)
                 || !self.could_be(signature, result.ty, ty)
             {
                 continue;
             }
             let given = [ty];
-            let request = Request::Flat(
-                opcode,
-                &[],
-                if result.source == Source::Given { &given } else { &[] },
-            );
-            if let Some(staged) = signature
-                .storage
-                .pool
-                .and_then(|pool| self.pools.at_mut(pool).push_copy(&(value.clone(), ())))
-            {
-                return Some(self.staged(request, Some(staged)));
-            }
-            let data = match is_number {
-                true => with_lane!(lane, T => value.as_splat::<T>().map(Data::from)),
-                false => Some(Data::Value(value.clone())),
-            };
+            let given = if result.source == Source::Given { &given[..] } else { &[] };
+            let request = Request::Flat(opcode, &[], given);
             // A row that refuses, as for want of a default, leaves the value to the next.
-            match data.map(|data| self.build_request(request, &[(attribute.name.into(), data)])) {
-                Some(Err(error)) if !matches!(error.kind(), crate::ErrorKind::OutOfIds(_)) => {}
-                Some(built) => return Some(built),
-                None => {}
+            let is_final = |built: &Result<NodeId, Error>| {
+                built
+                    .as_ref()
+                    .err()
+                    .is_none_or(|error| matches!(error.kind(), ErrorKind::OutOfIds(_)))
+            };
+            let built = match self.pools.at_mut(pool).push_copy(&(value.clone(), ())) {
+                Some(staged) => Some(self.staged(request, Some(staged))).filter(is_final),
+                None => spellings(value)
+                    .map(|data| self.build_request(request, &[(attribute.name.into(), data)]))
+                    .find(is_final),
+            };
+            if built.is_some() {
+                return built;
             }
         }
         None
@@ -90,4 +98,13 @@ impl AnyGraph {
             }
         })
     }
+}
+
+/// What an attribute that holds `value` could be: its lane, that lane's bits, or the value itself.
+fn spellings(value: &Value) -> impl Iterator<Item = Data> {
+    let (lane, bits) = (value.ty().lane(), value.splat_bits());
+    let number =
+        lane.zip(bits).map(|(lane, bits)| with_lane!(lane, T => Bound::lane::<T>(bits).into()));
+    let unsigned = bits.filter(|_| lane.is_some_and(Lane::is_int)).map(Data::from);
+    number.into_iter().chain(unsigned).chain([Data::Value(value.clone())])
 }

@@ -53,7 +53,8 @@ pub trait Input: 'static {
     /// What a `whole` meaning sees.
     type Whole<'a>;
 
-    fn block<'a>(frame: Frame<'a>, position: usize, lanes: usize) -> Self::Block<'a>;
+    /// `None` only for a faulty program. A panic would cost every kernel a stack frame.
+    fn block<'a>(frame: Frame<'a>, position: usize, lanes: usize) -> Option<Self::Block<'a>>;
     fn lane<'a>(block: &Self::Block<'a>, lane: usize) -> Self::Lane<'a>;
     fn whole<'a>(frame: Frame<'a>, position: usize) -> Self::Whole<'a>;
 }
@@ -113,9 +114,8 @@ impl<T: Element> Input for Scalar<T> {
     type Whole<'a> = T;
 
     #[inline(always)]
-    fn block(frame: Frame<'_>, position: usize, _: usize) -> T {
-        let offset = frame.offset(position);
-        T::load(&frame.memory[offset..offset + size_of::<T>()])
+    fn block(frame: Frame<'_>, position: usize, _: usize) -> Option<T> {
+        Lanes::<T>::block(frame, position, 1).map(T::load)
     }
 
     #[inline(always)]
@@ -125,7 +125,7 @@ impl<T: Element> Input for Scalar<T> {
 
     #[inline]
     fn whole(frame: Frame<'_>, position: usize) -> T {
-        Self::block(frame, position, 1)
+        T::load(&frame.memory[frame.offset(position)..])
     }
 }
 
@@ -135,9 +135,9 @@ impl<T: Element> Input for Lanes<T> {
     type Whole<'a> = &'a [T];
 
     #[inline(always)]
-    fn block(frame: Frame<'_>, position: usize, lanes: usize) -> &[u8] {
+    fn block(frame: Frame<'_>, position: usize, lanes: usize) -> Option<&[u8]> {
         let offset = frame.offset(position);
-        &frame.memory[offset..offset + lanes * size_of::<T>()]
+        frame.memory.get(offset..offset + lanes * size_of::<T>())
     }
 
     #[inline(always)]
@@ -183,11 +183,11 @@ impl<S: Single> Input for Many<S> {
     type Whole<'a> = Each<'a, S::Whole<'a>>;
 
     #[inline]
-    fn block(frame: Frame<'_>, position: usize, _: usize) -> Self::Block<'_> {
+    fn block(frame: Frame<'_>, position: usize, _: usize) -> Option<Self::Block<'_>> {
         let (memory, slots) = (frame.memory, frame.slots(position));
         let read =
             |memory: &[u8], slot: Slot, lane| S::Element::load(&memory[slot.at(lane) as usize..]);
-        Each { memory, slots, lane: frame.step.start, left: 0..slots.len(), read }
+        Some(Each { memory, slots, lane: frame.step.start, left: 0..slots.len(), read })
     }
 
     #[inline]
@@ -214,7 +214,7 @@ impl<S: Single> Input for Maybe<S> {
     type Whole<'a> = Option<S::Whole<'a>>;
 
     #[inline]
-    fn block(frame: Frame<'_>, position: usize, lanes: usize) -> Self::Block<'_> {
+    fn block(frame: Frame<'_>, position: usize, lanes: usize) -> Option<Self::Block<'_>> {
         Many::<S>::block(frame, position, lanes)
     }
 
@@ -235,7 +235,9 @@ impl Input for () {
     type Whole<'a> = ();
 
     #[inline(always)]
-    fn block(_: Frame<'_>, _: usize, _: usize) {}
+    fn block(_: Frame<'_>, _: usize, _: usize) -> Option<()> {
+        Some(())
+    }
 
     #[inline(always)]
     fn lane<'a>((): &Self::Block<'a>, _: usize) -> Self::Lane<'a> {}
@@ -250,8 +252,8 @@ impl<First: Input, Rest: Input> Input for (First, Rest) {
     type Whole<'a> = (First::Whole<'a>, Rest::Whole<'a>);
 
     #[inline(always)]
-    fn block(frame: Frame<'_>, position: usize, lanes: usize) -> Self::Block<'_> {
-        (First::block(frame, position, lanes), Rest::block(frame, position + 1, lanes))
+    fn block(frame: Frame<'_>, position: usize, lanes: usize) -> Option<Self::Block<'_>> {
+        Some((First::block(frame, position, lanes)?, Rest::block(frame, position + 1, lanes)?))
     }
 
     #[inline(always)]

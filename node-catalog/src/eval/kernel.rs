@@ -74,9 +74,10 @@ impl<A: Attributes, I: Input, O: Outcome> Lanewise<A, I, O> {
         steps: &[Step],
         program: &Program<'_>,
     ) -> Flow {
-        let [step, rest @ ..] = steps else { return Flow::DONE };
+        let [step, next, ..] = steps else { return Flow::DONE };
         let frame = Frame { memory, step, program };
-        let (attributes, block) = (A::of(frame), I::block(frame, 0, LANES));
+        let Some(block) = I::block(frame, 0, LANES) else { return Flow::wrong_length(step) };
+        let attributes = A::of(frame);
         let mut results = [O::Element::default(); LANES];
         let mut lane = 0;
         while lane < LANES {
@@ -88,8 +89,11 @@ impl<A: Attributes, I: Input, O: Outcome> Lanewise<A, I, O> {
         }
         drop(block);
         let (out, results) = (step.out as usize, bytemuck::cast_slice(&results));
-        memory[out..out + results.len()].copy_from_slice(results);
-        Step::run(memory, rest, program)
+        let Some(place) = memory.get_mut(out..out + results.len()) else {
+            return Flow::wrong_length(step);
+        };
+        place.copy_from_slice(results);
+        next.run(memory, &steps[1..], program)
     }
 }
 
@@ -123,13 +127,13 @@ impl<T: Element> Output<'_, T> {
 impl<A: Attributes, I: Input, T: Element> Whole<A, I, T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn run(self, memory: &mut [u8], steps: &[Step], program: &Program<'_>) -> Flow {
-        let [step, rest @ ..] = steps else { return Flow::DONE };
+        let [step, next, ..] = steps else { return Flow::DONE };
         // A result lies after all of its operands.
         let (operands, result) = memory.split_at_mut(step.out as usize);
         let frame = Frame { memory: operands, step, program };
         let output = Output(&mut result[..step.start as usize * size_of::<T>()], PhantomData);
         match (self.0)(A::of(frame), I::whole(frame, 0), output) {
-            Some(true) => Step::run(memory, rest, program),
+            Some(true) => next.run(memory, &steps[1..], program),
             Some(false) => Flow::wrong_length(step),
             None => Flow::trap(step),
         }

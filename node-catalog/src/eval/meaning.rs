@@ -4,7 +4,7 @@ use super::program::{Flow, Program, Step};
 use crate::Lane;
 use crate::table::Table;
 
-/// Runs the first of `steps` on `memory`, then the rest.
+/// Runs the first of `steps` on `memory`, then the rest. The last is only there to end the run.
 pub type Kernel = fn(&mut [u8], &[Step], &Program<'_>) -> Flow;
 
 #[derive(Debug)]

@@ -134,7 +134,7 @@ impl<'g> Evaluator<'g> {
                     out
                 }
                 (None, State::Placed(_)) => continue,
-                (None, State::Open) if graph.order(&[id], |_| false).is_ok() => {
+                (None, State::Open) if graph.order(&[id], None).is_ok() => {
                     return Err(graph.cannot_eval(id, format_args!("it is in a loop")));
                 }
                 (None, State::Open) => return Err(ErrorKind::Cycle(id).into()),

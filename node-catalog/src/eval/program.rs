@@ -42,6 +42,7 @@ pub(super) struct Call<'g> {
 
 #[derive(Clone, Default)]
 pub struct Program<'g> {
+    /// Ends with `Step::END`, unless it is empty.
     steps: Vec<Step>,
     calls: Vec<Call<'g>>,
     /// For each operand of each call, its range in `slots`.
@@ -49,7 +50,7 @@ pub struct Program<'g> {
     slots: Vec<Slot>,
 }
 
-/// The bytes of every value, aligned for any lane.
+/// The bytes of every value, aligned for any lane and padded with zeros.
 #[derive(Clone, Default)]
 pub(crate) struct Memory(Vec<u128>);
 
@@ -73,12 +74,13 @@ impl Slot {
 }
 
 impl Step {
+    const END: Step =
+        Step { kernel: |_, _, _| Flow::DONE, operands: [0; 3], out: 0, start: 0, call: 0 };
+
+    /// Runs `steps`, which begin with this one.
     #[inline(always)]
-    pub(super) fn run(memory: &mut [u8], steps: &[Step], program: &Program<'_>) -> Flow {
-        match steps {
-            [step, ..] => (step.kernel)(memory, steps, program),
-            [] => Flow::DONE,
-        }
+    pub(super) fn run(&self, memory: &mut [u8], steps: &[Step], program: &Program<'_>) -> Flow {
+        (self.kernel)(memory, steps, program)
     }
 }
 
@@ -144,24 +146,26 @@ impl Memory {
 
     #[inline]
     pub fn write(&mut self, slot: Slot, value: &Value) {
-        copy(&mut self.bytes()[slot.offset as usize..], value.as_bytes(), value.ty());
+        match value.as_block().filter(|_| cfg!(target_endian = "little")) {
+            Some(block) => self.0[slot.offset as usize / size_of::<u128>()] = block,
+            None => copy(&mut self.bytes()[slot.offset as usize..], value.as_bytes(), value.ty()),
+        }
     }
 
     /// Fills `value`, which has the slot's type.
     #[inline]
     pub fn read(&mut self, slot: Slot, value: &mut Value) {
+        if cfg!(target_endian = "little") && value.as_block().is_some() {
+            return value.set_block(self.0[slot.offset as usize / size_of::<u128>()]);
+        }
         let (ty, bytes) = (value.ty(), value.bytes_mut());
         copy(bytes, &self.bytes()[slot.offset as usize..][..bytes.len()], ty);
     }
 }
 
 /// Copies lanes between little-endian and the machine's order.
-#[inline(always)]
 fn copy(to: &mut [u8], from: &[u8], ty: Type) {
-    match (to.first_chunk_mut::<16>(), <&[u8; 16]>::try_from(from)) {
-        (Some(to), Ok(from)) => *to = *from,
-        _ => to[..from.len()].copy_from_slice(from),
-    }
+    to[..from.len()].copy_from_slice(from);
     if let (true, Some(lane)) = (cfg!(target_endian = "big"), ty.lane()) {
         to[..from.len()].chunks_exact_mut(lane.bytes()).for_each(<[u8]>::reverse);
     }
@@ -218,6 +222,7 @@ impl<'g> Program<'g> {
             start,
             call,
         };
+        self.steps.pop();
         match meaning.kernels {
             Kernels::Whole(kernel) => self.steps.push(Step { start: out.lanes, ..step(kernel, 0) }),
             Kernels::Lanewise { one, block, block_lanes } => {
@@ -239,17 +244,20 @@ impl<'g> Program<'g> {
                 self.steps.extend((lane..out.lanes).map(|lane| step(one, lane)));
             }
         }
+        self.steps.push(Step::END);
         Ok(())
     }
 
     #[inline]
     pub(crate) fn run(&self, memory: &mut Memory) -> Flow {
-        let memory = memory.bytes();
-        for steps in self.steps.chunks(Program::STEPS_AT_ONCE) {
-            let flow = Step::run(memory, steps, self);
+        let (memory, mut steps) = (memory.bytes(), self.steps.as_slice());
+        while let [first, _, ..] = steps {
+            let len = steps.len().min(Program::STEPS_AT_ONCE);
+            let flow = first.run(memory, &steps[..len], self);
             if flow != Flow::DONE {
                 return flow;
             }
+            steps = &steps[len - 1..];
         }
         Flow::DONE
     }

@@ -180,15 +180,17 @@ impl AnyGraph {
     /// Appends all that a node keeps alive: its operands, then the nodes of its declared types.
     #[inline]
     pub(crate) fn dependencies(&self, id: NodeId, found: &mut Vec<NodeId>) {
-        let record = self.store.record(id);
-        found.extend(self.store.operands(record).iter().copied());
+        self.store.append_operands(self.store.record(id), found);
         if self.store.has_declared_types {
-            found.extend(self.store.id_types(id).iter().filter_map(|ty| ty.node()));
-            if let Some(pool) = self.store.signature(record).and_then(|row| row.storage.pool) {
-                self.pools
-                    .at(pool)
-                    .each_type(record.attributes(), &mut |ty| found.extend(ty.node()));
-            }
+            self.type_dependencies(id, found);
+        }
+    }
+
+    fn type_dependencies(&self, id: NodeId, found: &mut Vec<NodeId>) {
+        let record = self.store.record(id);
+        found.extend(self.store.id_types(id).iter().filter_map(|ty| ty.node()));
+        if let Some(pool) = self.store.signature(record).and_then(|row| row.storage.pool) {
+            self.pools.at(pool).each_type(record.attributes(), &mut |ty| found.extend(ty.node()));
         }
     }
 

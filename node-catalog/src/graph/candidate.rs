@@ -81,7 +81,7 @@ impl<'a> Candidate<'a> {
     ///
     /// # Errors
     /// If the row has no such operand.
-    #[inline]
+    #[inline(always)]
     pub fn operand_group(&self, name: &str) -> Result<&'a [NodeId], String> {
         let mut operands = self.key.signature.operands.iter().zip(self.key.spans());
         let found = operands.find(|(operand, _)| operand.name == name);
@@ -92,7 +92,7 @@ impl<'a> Candidate<'a> {
     ///
     /// # Errors
     /// If the node has none.
-    #[inline]
+    #[inline(always)]
     pub fn operand(&self, name: &str) -> Result<NodeId, String> {
         self.operand_group(name)?.first().copied().ok_or_else(|| absent("operand", name))
     }
@@ -101,7 +101,7 @@ impl<'a> Candidate<'a> {
     ///
     /// # Errors
     /// If the node has none.
-    #[inline]
+    #[inline(always)]
     pub fn operand_type(&self, name: &str) -> Result<Type, String> {
         self.operand(name).map(|id| self.graph.store.record(id).ty)
     }
@@ -110,14 +110,18 @@ impl<'a> Candidate<'a> {
     ///
     /// # Errors
     /// If the row has no such attribute of type `T`.
-    #[inline]
+    #[inline(always)]
     pub fn attribute<T: 'static>(&self, name: &str) -> Result<&'a T, String> {
         let position = self.key.signature.attributes.iter().position(|field| field.name == name);
         let value = position.and_then(|position| self.attributes.position(position));
-        value
-            .and_then(|value| value.downcast_ref())
-            .ok_or_else(|| absent(&format!("`{}` attribute", core::any::type_name::<T>()), name))
+        let value = value.and_then(|value| value.downcast_ref());
+        value.ok_or_else(|| absent_attribute(core::any::type_name::<T>(), name))
     }
+}
+
+#[cold]
+fn absent_attribute(ty: &str, name: &str) -> String {
+    absent(&format!("`{ty}` attribute"), name)
 }
 
 #[cold]

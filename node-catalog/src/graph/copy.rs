@@ -84,7 +84,7 @@ impl AnyGraph {
             }
             map[id] = Some(node);
         }
-        let order = source.order(&source.live_roots(roots)?, |id| map[id].is_some())?;
+        let order = source.order(&source.live_roots(roots)?, Some(&map))?;
 
         let start = self.id_bound();
         let (stand_ins, originals, draft) = (NodeMap::new(), Vec::new(), Draft::new());

@@ -4,7 +4,7 @@ use alloc::{format, vec::Vec};
 
 use super::key::Key;
 use super::store::{Record, Store, index::Place};
-use crate::table::{Arity, Count, OpcodeInfo, rows::Signature};
+use crate::table::{Arity, Count, OpcodeInfo, TypeRule, rows::Signature};
 use crate::{Error, ErrorKind, NodeId, Type};
 
 /// An opcode, its operands and its given types.
@@ -215,21 +215,37 @@ impl Draft {
     /// Resolves ids and gathers types.
     #[inline]
     fn settle(&mut self, store: &Store, given: &[&[Type]]) -> Result<(), Error> {
-        let mut opcodes = 0;
-        self.types.extend(self.words[..self.len].iter().map(|id| {
-            let (opcode, ty) = store
-                .records
-                .get(id.index())
-                .map_or((Record::RETIRED, Type::VOID), |record| (record.opcode, record.ty));
-            opcodes |= opcode;
-            ty
-        }));
+        let operands = &self.words[..self.len];
+        let are_live = match operands.len() {
+            ..=32 => gather(store, operands, &mut self.types),
+            _ => self.gather_long(store),
+        };
         given.iter().for_each(|&types| self.types.extend(types.iter().copied()));
-        if opcodes & Record::RETIRED != 0 || !self.given().iter().all(|&ty| store.is_current(ty)) {
+        if !are_live || !self.given().iter().all(|&ty| store.is_current(ty)) {
             settle(store, self.opcode, &mut self.words, self.len, &mut self.types)?;
         }
         self.order_commutative();
         self.signature.storage.given.expect(self.info(store), "given type", self.given().len())
+    }
+
+    /// Leaves the types of `any` operands `void` if nothing will look at them.
+    fn gather_long(&mut self, store: &Store) -> bool {
+        let may_skip = self.signature.storage.hooks.is_none() && !store.has_retired_ids;
+        let (last, mut are_live) = ((store.records.len() as u32).wrapping_sub(1), true);
+        let spans = self.signature.spans(&self.words, self.len);
+        for (operand, span) in self.signature.operands.iter().zip(spans) {
+            let ids = &self.words[span];
+            if may_skip && operand.ty == TypeRule::Any {
+                // `id <= last`, in a form that every processor has vector instructions for.
+                are_live &= ids.iter().fold(0, |signs, id| signs | id.0 | last.wrapping_sub(id.0))
+                    >> 31
+                    == 0;
+                self.types.resize(self.types.len() + ids.len(), Type::VOID);
+            } else {
+                are_live &= gather(store, ids, &mut self.types);
+            }
+        }
+        are_live
     }
 
     #[inline]
@@ -252,6 +268,14 @@ impl Draft {
     pub fn commutative_pair(&self) -> Option<(usize, usize)> {
         self.key().commutative_pair()
     }
+}
+
+/// Appends the type of each of `ids`, and says whether all are live.
+#[inline]
+fn gather(store: &Store, ids: &[NodeId], types: &mut Vec<Type>) -> bool {
+    let start = types.len();
+    types.resize(start + ids.len(), Type::VOID);
+    store.gather(ids, &mut types[start..])
 }
 
 /// Follows the replacements of the first `len` of `words`, and of the given types after theirs.

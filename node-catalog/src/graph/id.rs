@@ -138,9 +138,17 @@ impl<T: Clone> IndexMut<NodeId> for NodeMap<T> {
     #[inline]
     fn index_mut(&mut self, id: NodeId) -> &mut T {
         if id.index() >= self.values.len() {
-            self.values.resize(id.index() + 1, self.default.clone());
+            self.grow(id);
         }
         &mut self.values[id.index()]
+    }
+}
+
+impl<T: Clone> NodeMap<T> {
+    /// Goes a little past `id`, so that writing ids in order seldom comes here.
+    #[cold]
+    fn grow(&mut self, id: NodeId) {
+        self.values.resize(id.index() + 1 + 256 / size_of::<T>().max(1), self.default.clone());
     }
 }
 

@@ -9,7 +9,7 @@ use alloc::format;
 use super::AnyGraph;
 use super::draft::{Draft, Request};
 use super::key::Key;
-use super::store::{Record, Store};
+use super::store::Store;
 use super::typing::Attributes;
 use crate::attribute::Scope;
 use crate::attribute::pool::{Arguments, FieldList, HasPool, Pools, key_hash};
@@ -26,12 +26,8 @@ impl<const N: usize, const TYPES: usize> Fixed<N, TYPES> {
     /// Gathers the operands' types, and says whether every id is live.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn gather(&mut self, store: &Store) -> bool {
-        let mut opcodes = 0;
-        for (id, ty) in self.words.iter().zip(&mut self.types) {
-            let Some(record) = store.records.get(id.index()) else { return false };
-            (*ty, opcodes) = (record.ty, opcodes | record.opcode);
-        }
-        opcodes & Record::RETIRED == 0 && self.types[N..].iter().all(|&ty| store.is_current(ty))
+        store.gather(&self.words, &mut self.types)
+            && self.types[N..].iter().all(|&ty| store.is_current(ty))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -85,10 +81,10 @@ impl AnyGraph {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn intern_bare(&mut self, key: Key<'_>, results: &mut [Type]) -> Result<NodeId, Error> {
         let place = key.place(&self.store, Some(0));
-        if let Some(id) = place.and_then(
-            #[inline(always)]
-            |place| key.find(&self.store, place, |_| true),
-        ) {
+        if let Some(place) = place
+            && let Some(id) = key.find(&self.store, place, |_| true)
+        {
+            self.store.note_found(place, id);
             return Ok(id);
         }
         self.check(key, Attributes::Held(&()), results)?;
@@ -267,11 +263,13 @@ impl<P: Pools> AnyGraph<P> {
         let place = key.place(store, key_hash(&arguments));
         // A node without attributes that was built at run time has no entry in the pool.
         let same = |other| L::LEN == 0 || arguments.same(pool.at(other), Scope::Key);
-        let found = place.and_then(
-            #[inline(always)]
-            |place| key.find(store, place, same),
-        );
-        let stored = found.map_or(pool.0.len(), |id| store.record(id).attributes() as usize);
+        let (mut found, mut stored) = (None, pool.0.len());
+        if let Some(place) = place
+            && let Some(id) = key.find(store, place, same)
+        {
+            (found, stored) = (Some(id), store.record(id).attributes() as usize);
+            self.store.note_found(place, id);
+        }
         let id = match found {
             Some(id) if L::LEN == 0 => return Ok(id),
             Some(id)

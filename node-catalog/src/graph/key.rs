@@ -5,7 +5,7 @@ use core::ops::Range;
 
 use super::store::{Store, index::Place};
 use crate::table::{
-    Count, Output, Source,
+    Count, Operand, Output, Source,
     rows::{Form, Signature},
 };
 use crate::{NodeId, Type};
@@ -74,17 +74,15 @@ impl<'a> Key<'a> {
                     && match self.form.inline {
                         true => self.words.iter().zip(&record.words).all(|(a, b)| a == b),
                         false => {
-                            let [offset, len, _] = record.words.map(NodeId::index);
-                            len == self.len
-                                && store.arena[offset..][..self.words.len()] == *self.words
+                            record.words[1].index() == self.len
+                                && store.lists.get(&record.words)[..self.words.len()] == *self.words
                         }
                     }
-                    && match self.given() {
-                        [] if self.signature.storage.given == 0 => true,
-                        [ty] if !self.form.several => *ty == record.ty,
-                        given => {
-                            self.signature.given(store.result_types(id)).eq(given.iter().copied())
-                        }
+                    && match (self.given(), self.signature.storage.only_given) {
+                        ([ty], _) if !self.form.several => *ty == record.ty,
+                        ([ty], Some(result)) => *ty == store.record(id.plus(result.into())).ty,
+                        ([], _) if !self.form.several || self.signature.storage.given == 0 => true,
+                        (given, _) => self.signature.has_given(store.result_types(id), given),
                     }
                     && same_attributes(record.attributes())
             },
@@ -143,6 +141,37 @@ impl Signature {
         })
     }
 
+    /// Each of the row's operands, with how many of a node's `len` it has. Without `counts`, optional
+    /// and variadic ones take what is left over, from the left.
+    #[inline]
+    pub(crate) fn groups<'a>(
+        &self,
+        len: usize,
+        counts: &'a [u32],
+    ) -> impl Iterator<Item = (&'static Operand, usize)> + Clone + use<'a> {
+        let (mut spare, mut counts) = (len.saturating_sub(self.arity.min), counts.iter());
+        self.operands.iter().map(move |operand| {
+            let most = match operand.count {
+                Count::One => return (operand, 1),
+                Count::Optional => 1,
+                Count::Variadic => len,
+            };
+            let count = counts.next().map_or(spare.min(most), |&count| count as usize);
+            spare = spare.saturating_sub(count);
+            (operand, count)
+        })
+    }
+
+    /// The row's operand behind each of a node's `len`, split as by [`Signature::groups`].
+    #[inline]
+    pub(crate) fn each_operand<'a>(
+        &self,
+        len: usize,
+        counts: &'a [u32],
+    ) -> impl Iterator<Item = &'static Operand> + Clone + use<'a> {
+        self.groups(len, counts).flat_map(|(operand, count)| core::iter::repeat_n(operand, count))
+    }
+
     /// The row's result behind each of a node's `len`.
     #[inline]
     pub(crate) fn outputs(&'static self, len: usize) -> impl Iterator<Item = &'static Output> {
@@ -150,6 +179,10 @@ impl Signature {
             let many = result.source == Source::GivenMany;
             core::iter::repeat_n(result, if many { len + 1 - self.results.len() } else { 1 })
         })
+    }
+
+    fn has_given(&'static self, results: &[Type], given: &[Type]) -> bool {
+        self.given(results).eq(given.iter().copied())
     }
 
     /// The types among a node's result types that its caller gave.

@@ -8,6 +8,7 @@ pub(crate) mod candidate;
 mod copy;
 pub(crate) mod draft;
 pub(crate) mod edit;
+#[cfg(feature = "fingerprint")]
 mod fingerprint;
 mod id;
 mod intern;
@@ -29,6 +30,7 @@ use core::ops::{Deref, DerefMut};
 
 pub use any::AnyGraph;
 pub use candidate::Candidate;
+#[cfg(feature = "fingerprint")]
 pub use fingerprint::Fingerprint;
 pub use id::{IdMap, NodeId, NodeMap, Results};
 pub use parts::Parts;
@@ -112,9 +114,12 @@ impl<O: Catalog> Graph<O> {
         attributes: &[(&'static str, Data)],
         types: &[Type],
     ) -> Result<NodeId, Error> {
-        let fields: Vec<_> =
-            attributes.iter().map(|(name, data)| ((*name).into(), data.clone())).collect();
-        self.build_request(Request::Flat(opcode.index() as u16, operands, types), &fields)
+        let request = Request::Flat(opcode.index() as u16, operands, types);
+        let field = |(name, data): &(&'static str, Data)| ((*name).into(), data.clone());
+        match attributes {
+            [only] => self.build_request(request, &[field(only)]),
+            _ => self.build_request(request, &attributes.iter().map(field).collect::<Vec<_>>()),
+        }
     }
 
     /// The node's opcode.
@@ -195,6 +200,12 @@ impl<O: Catalog> Graph<O> {
         O::Pools: HasPool<POOL, L>,
     {
         self.0.flexible(Request::Grouped(opcode, operands, types), arguments)
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn opcode_number(&self, id: NodeId) -> u16 {
+        self.reader(id).map_or(u16::MAX, |node| node.opcode)
     }
 
     #[doc(hidden)]

@@ -18,16 +18,16 @@ impl AnyGraph {
     /// # Errors
     /// If a root was removed, or the nodes include a placeholder or a cycle without a `cyclic` op.
     pub fn topological_order(&self, roots: &[NodeId]) -> Result<Vec<NodeId>, Error> {
-        let mut order = self.order(&self.live_roots(roots)?, |_| false)?;
+        let mut order = self.order(&self.live_roots(roots)?, None)?;
         order.iter_mut().for_each(|id| *id = self.store.handle(*id).unwrap_or(*id));
         Ok(order)
     }
 
-    /// The same order of first ids, from live roots, and never past an id that `stop` accepts.
+    /// The same order of first ids, from live roots, and never past an id that `stop` maps.
     pub(crate) fn order(
         &self,
         roots: &[NodeId],
-        stop: impl Fn(NodeId) -> bool,
+        stop: Option<&NodeMap<Option<NodeId>>>,
     ) -> Result<Vec<NodeId>, Error> {
         let mut marks = vec![Mark::New; self.id_bound()];
         let mut order = Vec::new();
@@ -49,7 +49,7 @@ impl AnyGraph {
                 None => later.pop().or_else(|| roots.next()),
             };
             let Some(id) = id else { break };
-            if stop(id) {
+            if is_stop(stop, id) {
                 continue;
             }
             let node = self.store.first(id);
@@ -80,7 +80,7 @@ impl AnyGraph {
     pub(crate) fn components(
         &self,
         nodes: &[NodeId],
-        stop: impl Fn(NodeId) -> bool,
+        stop: Option<&NodeMap<Option<NodeId>>>,
     ) -> NodeMap<u32> {
         // A node's visit number, lowered to the least that it reaches; once its component is complete,
         // `DONE` plus that component's number, which no minimum picks.
@@ -106,7 +106,7 @@ impl AnyGraph {
                     node
                 }
                 Some(_) => match waiting.pop() {
-                    Some(id) if !stop(id) => self.store.first(id),
+                    Some(id) if !is_stop(stop, id) => self.store.first(id),
                     _ => continue,
                 },
                 None => match roots.next() {
@@ -125,4 +125,9 @@ impl AnyGraph {
             }
         }
     }
+}
+
+#[inline]
+fn is_stop(stop: Option<&NodeMap<Option<NodeId>>>, id: NodeId) -> bool {
+    stop.is_some_and(|map| map[id].is_some())
 }

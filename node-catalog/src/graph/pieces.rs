@@ -9,8 +9,8 @@ use crate::{Error, ErrorKind, Opcodes, Parts, Type};
 
 /// Commutative operands in the order in which they are hashed and compared.
 #[inline(always)]
-pub fn in_order<'a, Id: Ord>(a: &'a Id, b: &'a Id) -> (&'a Id, &'a Id) {
-    core::hint::select_unpredictable(b < a, (b, a), (a, b))
+pub fn in_order<'a, Id: Ord>(commutes: bool, a: &'a Id, b: &'a Id) -> (&'a Id, &'a Id) {
+    core::hint::select_unpredictable(commutes & (b < a), (b, a), (a, b))
 }
 
 impl<'a, Id> Parts<&'a Id> {

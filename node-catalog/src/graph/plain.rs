@@ -48,10 +48,7 @@ impl AnyGraph {
         c: NodeId,
     ) -> Result<NodeId, Error> {
         let asked: [NodeId; N] = core::array::from_fn(|position| [a, b, c][position]);
-        let id = self.bare(opcode, asked)?;
-        let place = self.store.place(opcode, &asked, N, &[], 0);
-        *self.store.recent.at(place) = id;
-        Ok(id)
+        self.bare(opcode, asked)
     }
 }
 
@@ -68,8 +65,7 @@ impl Store {
         }
         let words = words::<N>(signature, asked);
         if !is_absent {
-            // Whatever the cache holds, a live plain record with this key is the node.
-            let recent = *self.recent.at(place);
+            let recent = self.recent.get(place);
             let found = records.get(recent.index())?;
             let difference = (0..N).fold(u32::from(found.opcode ^ opcode), |bits, n| {
                 bits | found.words[n].0 ^ words[n].0

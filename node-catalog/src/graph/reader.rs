@@ -96,7 +96,7 @@ impl<'g> Reader<'g> {
     /// An operand of a row that has a fixed number, too many for its record.
     #[inline]
     pub fn spilled(self, position: usize) -> NodeId {
-        self.graph.store.arena[self.words[0].index() + position]
+        self.graph.store.lists.get(self.words)[position]
     }
 
     /// Where the operand `name` is, for a class whose opcodes order them differently.

@@ -2,7 +2,7 @@
 
 use alloc::{format, string::String, string::ToString, vec::Vec};
 
-use super::candidate::Candidate;
+use super::candidate::{Candidate, Infer};
 use super::draft::Draft;
 use super::key::Key;
 use super::{AnyGraph, store::Store};
@@ -79,20 +79,28 @@ impl AnyGraph {
         results: &mut [Type],
     ) -> Result<(), Error> {
         let results = &mut results[..key.result_count()];
-        let checked =
-            match is_planned && (!key.signature.storage.has_kinds || self.has_its_kinds(key)) {
-                true => self.check_by_hooks(key, attributes, results),
-                false => self.check_key_by_rules(key, attributes, results),
-            };
-        checked.map_err(|error| {
-            // Blames the operand under the name that the caller passed it as.
-            let Some((a, b)) = key.commutative_pair().filter(|_| key.swapped) else { return error };
-            let (mut words, mut types) = (key.words.to_vec(), key.types.to_vec());
-            words.swap(a, b);
-            types.swap(a, b);
-            let as_passed = Key { words: &words, types: &types, ..key };
-            self.check_key_by_rules(as_passed, attributes, results).err().unwrap_or(error)
-        })
+        match is_planned && (!key.signature.storage.has_kinds || self.has_its_kinds(key)) {
+            true => self.check_by_hooks(key, attributes, results),
+            false => self.check_key_by_rules(key, attributes, results),
+        }
+        .map_err(|error| self.as_passed(error, key, attributes, results))
+    }
+
+    /// Blames an operand under the name that the caller passed it as.
+    #[cold]
+    fn as_passed(
+        &self,
+        error: Error,
+        key: Key<'_>,
+        attributes: Attributes<'_>,
+        results: &mut [Type],
+    ) -> Error {
+        let Some((a, b)) = key.commutative_pair().filter(|_| key.swapped) else { return error };
+        let (mut words, mut types) = (key.words.to_vec(), key.types.to_vec());
+        words.swap(a, b);
+        types.swap(a, b);
+        let as_passed = Key { words: &words, types: &types, ..key };
+        self.check_key_by_rules(as_passed, attributes, results).err().unwrap_or(error)
     }
 
     fn has_its_kinds(&self, key: Key<'_>) -> bool {
@@ -159,7 +167,13 @@ impl AnyGraph {
                     Some(ty) => ty,
                     None if signature.infers() || signature.has(Property::Constant) => Type::VOID,
                     None => {
-                        return Err(wrong(place(), rule, "no such type for these operands".into()));
+                        let has_none = operands().any(|(_, span)| span.is_empty());
+                        let found = if has_none {
+                            "no operand that decides it"
+                        } else {
+                            "no such type for these operands"
+                        };
+                        return Err(wrong(place(), rule, found.into()));
                     }
                 },
                 (_, rule) => match given.next() {
@@ -173,6 +187,7 @@ impl AnyGraph {
         self.check_by_hooks(key, attributes, results)
     }
 
+    #[inline(always)]
     fn check_by_hooks(
         &self,
         key: Key<'_>,
@@ -185,40 +200,62 @@ impl AnyGraph {
             (Attributes::Pooled(index), Some(pool)) => self.pools.at(pool).get(index),
             (Attributes::Pooled(_), None) => &(),
         };
-        let rejected = |message| ErrorKind::Rejected { opcode: key.name(&self.store), message };
-
-        let value = attributes.position(0).filter(|_| signature.has(Property::Constant));
-        if let (Some(value), [ty]) =
-            (value.and_then(|value| value.downcast_ref::<Value>()), &mut *results)
-        {
-            if *ty != Type::VOID && *ty != value.ty() {
-                let (expected, found) = (self.type_name(*ty), value.ty().to_string());
-                let (opcode, place) = (key.name(&self.store), "the value".into());
-                return Err(ErrorKind::WrongType { opcode, place, expected, found }.into());
-            }
-            *ty = value.ty();
-            self.check_late_results(key, results)?;
+        if signature.has(Property::Constant) {
+            self.type_constant(key, attributes, results)?;
         }
-
         let Some(hooks) = signature.storage.hooks else { return Ok(()) };
         if let Some(infer) = hooks.infer {
-            let candidate = Candidate { graph: self, key, attributes, results: &[] };
-            let derived = signature.outputs(results.len()).zip(results.iter_mut());
-            let mut derived = derived.filter(|(result, _)| result.source == Source::Derived);
-            infer(&candidate, &mut derived.by_ref().map(|(_, ty)| ty)).map_err(rejected)?;
-            for ty in results.iter_mut() {
-                *ty = self
-                    .store
-                    .live_type(*ty, || format!("{}: inferred type", key.name(&self.store)))?;
-            }
-            self.check_late_results(key, results)?;
+            self.infer(infer, key, attributes, results)?;
         }
         let candidate = Candidate { graph: self, key, attributes, results };
         hooks
             .checks
             .iter()
             .try_for_each(|check| check(&candidate))
-            .map_err(|message| rejected(message).into())
+            .map_err(|message| self.rejected(key, message))
+    }
+
+    /// Gives a constant the type of its value.
+    fn type_constant(
+        &self,
+        key: Key<'_>,
+        attributes: &dyn Positions,
+        results: &mut [Type],
+    ) -> Result<(), Error> {
+        let value = attributes.position(0).and_then(|value| value.downcast_ref::<Value>());
+        let (Some(value), [ty]) = (value, &mut *results) else { return Ok(()) };
+        if *ty != Type::VOID && *ty != value.ty() {
+            let (expected, found) = (self.type_name(*ty), value.ty().to_string());
+            let (opcode, place) = (key.name(&self.store), "the value".into());
+            return Err(ErrorKind::WrongType { opcode, place, expected, found }.into());
+        }
+        *ty = value.ty();
+        self.check_late_results(key, results)
+    }
+
+    fn infer(
+        &self,
+        infer: Infer,
+        key: Key<'_>,
+        attributes: &dyn Positions,
+        results: &mut [Type],
+    ) -> Result<(), Error> {
+        let candidate = Candidate { graph: self, key, attributes, results: &[] };
+        let derived = key.signature.outputs(results.len()).zip(results.iter_mut());
+        let mut derived = derived.filter(|(result, _)| result.source == Source::Derived);
+        infer(&candidate, &mut derived.by_ref().map(|(_, ty)| ty))
+            .map_err(|message| self.rejected(key, message))?;
+        for ty in results.iter_mut() {
+            *ty = self
+                .store
+                .live_type(*ty, || format!("{}: inferred type", key.name(&self.store)))?;
+        }
+        self.check_late_results(key, results)
+    }
+
+    #[cold]
+    fn rejected(&self, key: Key<'_>, message: String) -> Error {
+        ErrorKind::Rejected { opcode: key.name(&self.store), message }.into()
     }
 
     /// Holds result types that came from a value or a function to what the row says of them.
@@ -339,7 +376,11 @@ impl Bindings {
             TypeRule::Vec => self.base().filter(|ty| ty.is_vector()),
             TypeRule::Num => self.num.or_else(|| self.base()),
             TypeRule::Lane => self.lane.map(Type::scalar),
-            TypeRule::Like(lane) => self.base()?.with_lane(lane),
+            // With no lane in sight, a `mask` can still say how long the others are.
+            TypeRule::Like(lane) => match (self.base(), self.related) {
+                (Some(ty), _) | (None, Some((TypeRule::Like(_), ty))) => ty.with_lane(lane),
+                _ => None,
+            },
             TypeRule::Wide => self.base()?.regrouped(self.lane?.wide()?),
             TypeRule::Narrow => self.base()?.regrouped(self.lane?.narrow()?),
             TypeRule::Same => self.same,
@@ -353,10 +394,6 @@ impl Bindings {
         match rule {
             TypeRule::Any => true,
             TypeRule::Kind { .. } => store.is_of_kind(ty, rule),
-            // With no lane in sight, a `mask` can still say how long the others are.
-            TypeRule::Like(lane) if self.lane.is_none() => {
-                self.related.and_then(|(_, first)| first.with_lane(lane)) == Some(ty)
-            }
             _ => self.expected(rule) == Some(ty),
         }
     }

@@ -36,7 +36,7 @@ impl AnyGraph {
         if uses.is_some_and(|uses| uses.sorted_edges(self.id_bound()) != edges) {
             return corrupt("the use lists");
         }
-        self.order(&nodes, |_| false).map(drop)
+        self.order(&nodes, None).map(drop)
     }
 
     /// Says whether the node should be in the index.

@@ -114,7 +114,7 @@ fn ordering(node: &Candidate, name: &str, refused: &[Ordering]) -> Checked {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn memory_type(node: &Candidate) -> Checked<Type> {
     let &Access { ty, align, .. } = node.attribute("access")?;
     expect(align.is_power_of_two(), "the alignment", "a power of two", align)?;
@@ -122,7 +122,7 @@ fn memory_type(node: &Candidate) -> Checked<Type> {
     Ok(ty)
 }
 
-#[inline]
+#[inline(always)]
 fn type_at_address(node: &Candidate) -> Checked<Type> {
     let address = node.operand_types()[ADDRESS];
     let fits = address.is_declared() || address.is_scalar() && has_integers(address);
@@ -155,7 +155,12 @@ fn is_narrower(narrow: Type, wide: Type) -> bool {
     })
 }
 
-#[inline]
+#[inline(always)]
 fn expect(holds: bool, place: impl Display, wanted: impl Display, found: impl Debug) -> Checked {
-    if holds { Ok(()) } else { Err(format!("{place}: expected {wanted}, found {found:?}")) }
+    if holds { Ok(()) } else { Err(unexpected(place, wanted, found)) }
+}
+
+#[cold]
+fn unexpected(place: impl Display, wanted: impl Display, found: impl Debug) -> String {
+    format!("{place}: expected {wanted}, found {found:?}")
 }

@@ -8,7 +8,7 @@ use core::fmt;
 
 use super::compiled::{Bound, Case, Rule, Template};
 use crate::graph::{draft::Request, typing::Bindings};
-use crate::table::{Count, Property, Source, TypeRule, rows::Base, rows::Signature};
+use crate::table::{Property, Source, TypeRule, rows::Base, rows::Signature};
 use crate::{AnyGraph, Error, Lane, NodeId, Type, Value};
 
 pub(crate) struct Builder<'a> {
@@ -67,13 +67,16 @@ impl Builder<'_> {
         for &op in self.ops.iter() {
             match graph.effect(op) {
                 Effect::None => {}
-                Effect::Trap => traps += 1,
+                Effect::Trap => traps += usize::from(!graph.is_close_below(root, op)),
                 Effect::Other => return false,
             }
         }
         match graph.effect(root) {
             Effect::None => traps == 0,
-            Effect::Trap if graph.store.id_types(root).len() > 1 => false,
+            // The node stays for its other results, and traps as before.
+            Effect::Trap if graph.store.ids(root).skip(1).any(|id| graph.store.is_live(id)) => {
+                traps == 0
+            }
             Effect::Trap => traps == 1 || traps == 0 && !rule.unchecked && !rule.inexact,
             Effect::Other => false,
         }
@@ -228,18 +231,8 @@ impl Builder<'_> {
     }
 }
 
-/// The rule of each of `len` operands. Optional and variadic ones take what is left over, from the left.
-pub(crate) fn rules(signature: &Signature, len: usize) -> impl Iterator<Item = TypeRule> + use<> {
-    let mut left = len.saturating_sub(signature.arity.min);
-    signature.operands.iter().flat_map(move |operand| {
-        let extra = match operand.count {
-            Count::One => return core::iter::repeat_n(operand.ty, 1),
-            Count::Optional => left.min(1),
-            Count::Variadic => left,
-        };
-        left -= extra;
-        core::iter::repeat_n(operand.ty, extra)
-    })
+fn rules(signature: &Signature, len: usize) -> impl Iterator<Item = TypeRule> + use<> {
+    signature.each_operand(len, &[]).map(|operand| operand.ty)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -251,6 +244,17 @@ pub(crate) enum Effect {
 }
 
 impl AnyGraph {
+    /// Whether `id` is among the nodes below `root` that a pattern could have matched.
+    fn is_close_below(&self, root: NodeId, id: NodeId) -> bool {
+        const PARTS_OF_A_PATTERN: usize = 64;
+        let mut below = Vec::from(self.operands(root));
+        for position in 0..PARTS_OF_A_PATTERN {
+            let Some(&next) = below.get(position) else { break };
+            below.extend(self.operands(next).iter().take(PARTS_OF_A_PATTERN));
+        }
+        below.contains(&id)
+    }
+
     #[inline]
     pub(crate) fn effect(&self, id: NodeId) -> Effect {
         match self.store.signature(self.store.record(id)) {

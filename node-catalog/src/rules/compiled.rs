@@ -1,11 +1,11 @@
 //! What `rules!` emits, and what its matching code calls.
 
-use alloc::{borrow::Cow, vec::Vec};
+use alloc::vec::Vec;
 
 use crate::attribute::Fields;
 use crate::graph::reader::Reader;
-use crate::table::{Property, Table, TypeRule, rows::Base};
-use crate::{AnyGraph, Error, Lane, LaneType, NodeId, Value};
+use crate::table::{Output, Table, TypeRule, rows::Base};
+use crate::{AnyGraph, Error, Lane, LaneType, NodeId};
 
 #[derive(Debug)]
 pub struct Rules {
@@ -42,12 +42,33 @@ pub type Matches = fn(Matcher<'_>, NodeId, &mut Bound) -> bool;
 #[derive(Debug)]
 pub struct Case {
     pub rule: u32,
-    /// The lane that the root must have, where its opcode does not say.
-    pub lane: Option<Lane>,
+    pub needs: Outlook,
     pub matches: Matches,
     /// Only the checker reads this.
     pub pattern: Template,
     pub replacement: Template,
+}
+
+/// A node's lane and the kinds of its operands, as bits. One test of these rules out most cases.
+#[derive(Clone, Copy, Debug)]
+pub struct Outlook(u64);
+
+impl Outlook {
+    /// `operands` are opcodes, which share their bits.
+    #[inline]
+    pub const fn new(lane: Option<Lane>, has_constant: bool, mut operands: &[u16]) -> Outlook {
+        let mut bits =
+            has_constant as u64 | if let Some(lane) = lane { 2 << lane as u32 } else { 0 };
+        while let [opcode, rest @ ..] = operands {
+            (bits, operands) = (bits | 1 << (17 + *opcode % 47), rest);
+        }
+        Outlook(bits)
+    }
+
+    #[inline]
+    pub(crate) fn covers(self, needs: Outlook) -> bool {
+        needs.0 & !self.0 == 0
+    }
 }
 
 /// Nodes to build. A constant has one value in every lane, given by its bits.
@@ -167,11 +188,33 @@ impl<'g> Matcher<'g> {
             && (lane.is_none() || self.graph.row_lane(self.graph.expect_node(id)) == lane)
     }
 
-    /// The operands, if there are `N`, or at least `N` with `more`.
+    #[inline]
+    pub(crate) fn outlook(self, node: Reader<'_>) -> Outlook {
+        let (graph, store) = (self.graph, &self.graph.store);
+        let operand = |&id: &NodeId| {
+            let opcode = self.base.lower(store.record(id).opcode);
+            Outlook::new(None, graph.is_constant(id), opcode.as_slice()).0
+        };
+        let own = Outlook::new(graph.row_lane(node), false, &[]).0;
+        Outlook(store.operands(store.record(node.id)).iter().map(operand).fold(own, |a, b| a | b))
+    }
+
+    /// The operands, if there are `N`, or at least `N` with `more`, and they are those that `N` means:
+    /// the first optional operand and never the second.
     #[inline]
     pub fn operands<const N: usize>(self, id: NodeId, more: bool) -> Option<[NodeId; N]> {
         let operands = self.graph.store.operands(self.graph.store.record(id));
-        operands.first_chunk().copied().filter(|_| more || operands.len() == N)
+        let first = operands.first_chunk().copied().filter(|_| more || operands.len() == N);
+        first.filter(|_| self.is_split_from_the_left(self.graph.expect_node(id), N))
+    }
+
+    fn is_split_from_the_left(self, node: Reader<'_>, len: usize) -> bool {
+        let mut left = len;
+        node.signature().groups(len, &[]).enumerate().all(|(position, (_, count))| {
+            let agrees = node.many(position).len().min(left) == count.min(left);
+            left = left.saturating_sub(count);
+            agrees
+        })
     }
 
     /// The operands of a row that has them in its record.
@@ -183,11 +226,11 @@ impl<'g> Matcher<'g> {
     /// The bits of every lane, if `id` is a constant whose lanes are all equal.
     #[inline]
     pub fn bits(self, id: NodeId) -> Option<u128> {
-        let store = &self.graph.store;
-        let is_constant = store.signature(store.record(id))?.has(Property::Constant);
-        is_constant
-            .then(|| self.graph.constant(id))?
-            .and_then(|value: Cow<Value>| value.splat_bits())
+        if self.graph.is_constant(id) { self.constant_bits(id) } else { None }
+    }
+
+    fn constant_bits(self, id: NodeId) -> Option<u128> {
+        self.graph.constant(id)?.splat_bits()
     }
 
     #[inline]
@@ -201,6 +244,16 @@ impl AnyGraph {
     #[inline]
     pub(crate) fn row_lane(&self, node: Reader<'_>) -> Option<Lane> {
         let signature = node.signature();
+        match signature.results {
+            [Output { ty: TypeRule::Vec | TypeRule::Lane | TypeRule::Num, .. }] => {
+                self.store.record(node.id).ty.lane()
+            }
+            _ => signature.lanes.single().or_else(|| self.bound_lane(node)),
+        }
+    }
+
+    fn bound_lane(&self, node: Reader<'_>) -> Option<Lane> {
+        let signature = node.signature();
         let of = |wanted: fn(TypeRule) -> bool| {
             let results =
                 signature.results.first().filter(|result| wanted(result.ty)).map(|_| node.id);
@@ -208,9 +261,7 @@ impl AnyGraph {
                 signature.operands.iter().enumerate().filter(|(_, operand)| wanted(operand.ty));
             results.or_else(|| operands.filter_map(|(position, _)| node.optional(position)).next())
         };
-        signature.lanes.single().or_else(|| {
-            let id = of(|rule| rule.binds_lane() && rule != TypeRule::Same);
-            self.store.record(id.or_else(|| of(|rule| rule == TypeRule::Same))?).ty.lane()
-        })
+        let id = of(|rule| rule.binds_lane() && rule != TypeRule::Same);
+        self.store.record(id.or_else(|| of(|rule| rule == TypeRule::Same))?).ty.lane()
     }
 }

@@ -5,7 +5,6 @@ use alloc::vec::Vec;
 use super::build::Effect;
 use crate::eval::meaning::Meanings;
 use crate::eval::program::{Flow, Memory, Program, Slot};
-use crate::table::Property;
 use crate::{AnyGraph, NodeId, Value};
 
 /// Keeps its buffers from one node to the next.
@@ -21,14 +20,11 @@ impl Folder {
     #[inline]
     pub fn value(&mut self, graph: &AnyGraph, meanings: &Meanings, id: NodeId) -> Option<Value> {
         let store = &graph.store;
-        let is_constant = |&id: &NodeId| {
-            store.signature(store.record(id)).is_some_and(|row| row.has(Property::Constant))
-        };
         let may_be_unseen = |&id: &NodeId| store.record(id).ty.lane().is_none();
         let operands = store.operands(store.record(id));
         let is_ready =
-            operands.iter().all(|operand| is_constant(operand) || may_be_unseen(operand));
-        (is_ready && !is_constant(&id)).then(|| self.evaluate(graph, meanings, id))?
+            operands.iter().all(|operand| graph.is_constant(*operand) || may_be_unseen(operand));
+        (is_ready && !graph.is_constant(id)).then(|| self.evaluate(graph, meanings, id))?
     }
 
     fn evaluate(&mut self, graph: &AnyGraph, meanings: &Meanings, id: NodeId) -> Option<Value> {

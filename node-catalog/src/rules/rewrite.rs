@@ -60,7 +60,7 @@ impl<'a> Rewriter<'a> {
     pub fn run(mut self, roots: &[NodeId]) -> Result<Rewritten, Error> {
         let (mut stack, mut limits) = (Vec::new(), None);
         while core::mem::take(&mut self.again) {
-            let order = self.graph.order(&self.graph.live_roots(roots)?, |_| false)?;
+            let order = self.graph.order(&self.graph.live_roots(roots)?, None)?;
             // A rule may walk down a whole chain from each of its nodes, but not for ever.
             let nodes = order.len() as u64;
             let (each, total) = *limits.get_or_insert((1000 + 4 * nodes, 1_000_000 + 32 * nodes));
@@ -125,8 +125,8 @@ impl<'a> Rewriter<'a> {
             if cases.is_empty() || self.graph.store.first(id) != id {
                 continue;
             }
-            let lane = self.graph.row_lane(self.graph.expect_node(id));
-            for case in cases.iter().filter(|case| case.lane.is_none() || case.lane == lane) {
+            let outlook = Matcher { graph: self.graph, base }.outlook(self.graph.expect_node(id));
+            for case in cases.iter().filter(|case| outlook.covers(case.needs)) {
                 let rule = &segment.rules[case.rule as usize];
                 if rule.inexact && !self.inexact
                     || !(case.matches)(Matcher { graph: self.graph, base }, id, &mut self.bound)

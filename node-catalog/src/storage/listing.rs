@@ -55,7 +55,7 @@ impl<'g> Listing<'g> {
         }
         if !edges_ahead.is_empty() {
             // This also refuses placeholders and illegal cycles.
-            let sorted = graph.order(&listing.order, |_| false)?;
+            let sorted = graph.order(&listing.order, None)?;
             if !listing.are_back_edges(&edges_ahead) {
                 listing.order.clear();
                 next = 0;
@@ -80,7 +80,7 @@ impl<'g> Listing<'g> {
 
     fn are_back_edges(&self, edges: &[(NodeId, NodeId)]) -> bool {
         edges.iter().all(|&(user, _)| self.graph.is_cyclic(user)) && {
-            let loops = self.graph.components(&self.order, |_| false);
+            let loops = self.graph.components(&self.order, None);
             edges.iter().all(|&(user, used)| loops[user] == loops[used])
         }
     }

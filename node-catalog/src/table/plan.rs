@@ -170,7 +170,7 @@ impl Mask {
             (Fixed(ty), ..) => (0, ty.0),
             (Lane, _, Some(lane)) => (0, Type::scalar(lane).0),
             (Lane, Vec | Num | Lane, _) => (Type::LANE_BITS, 0),
-            (Like(lane), Vec | Num, _) => (!Type::LANE_BITS, Type::scalar(lane).0),
+            (Like(lane), Vec | Num | Like(_), _) => (!Type::LANE_BITS, Type::scalar(lane).0),
             _ => return None,
         };
         Some(Mask { care: !0, keep, set })
@@ -190,10 +190,11 @@ impl Mask {
 /// The rule that says most about the others leads.
 const fn rank(rule: TypeRule) -> u8 {
     match rule {
-        TypeRule::Vec => 4,
-        TypeRule::Num => 3,
-        TypeRule::Same => 2,
-        TypeRule::Lane => 1,
+        TypeRule::Vec => 5,
+        TypeRule::Num => 4,
+        TypeRule::Same => 3,
+        TypeRule::Lane => 2,
+        TypeRule::Like(_) => 1,
         _ => 0,
     }
 }
@@ -211,6 +212,7 @@ const fn kinds(lead: TypeRule, lanes: LaneSet) -> u64 {
         TypeRule::Vec => vectors,
         TypeRule::Num => scalars | vectors,
         TypeRule::Lane => scalars,
+        TypeRule::Like(lane) => 1 << (Type::scalar(lane).0 | Type::VECTOR),
         _ => !0,
     }
 }

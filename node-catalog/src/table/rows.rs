@@ -33,7 +33,7 @@ pub struct Table {
     pub opcodes_by_code: &'static [u16],
     #[doc(hidden)]
     pub column_rows: &'static [Column],
-    /// The opcodes of `constant` rows.
+    /// The opcodes of `constant` rows whose first attribute is their value as it stands.
     #[doc(hidden)]
     pub constants: &'static [u16],
     /// The tables that this one extends, the nearest last.
@@ -94,6 +94,8 @@ pub(crate) struct Storage {
     pub plan: Plan,
     /// How many types the caller passes.
     pub given: Arity,
+    /// The position of the `given` result, if there is just one.
+    pub only_given: Option<u8>,
     /// How many operands are optional or variadic.
     pub flexible: u8,
     pub form: Form,
@@ -159,9 +161,11 @@ impl Signature {
         let arity = Arity { min, max: if variadic { None } else { Some(operands.len()) } };
         let flexible = (operands.len() - min) as u8;
 
-        let (mut given, mut many, mut rest) = (0, false, results);
+        let (mut given, mut last_given, mut many, mut rest) = (0, 0, false, results);
         while let [result, tail @ ..] = rest {
-            given += matches!(result.source, Source::Given) as usize;
+            if matches!(result.source, Source::Given) {
+                (given, last_given) = (given + 1, (results.len() - rest.len()) as u8);
+            }
             has_num |= matches!(result.ty, TypeRule::Num);
             has_kinds |= matches!(result.ty, TypeRule::Kind { .. });
             many |= matches!(result.source, Source::GivenMany);
@@ -193,6 +197,7 @@ impl Signature {
             hooks,
             plan: if let Some(plan) = plan { plan } else { Plan::REFUSING },
             given: Arity { min: given, max: if many { None } else { Some(given) } },
+            only_given: if given == 1 && !many { Some(last_given) } else { None },
             flexible,
             form: Form { fixed: flexible == 0, several, inline },
             has_kinds,

@@ -9,7 +9,7 @@ use super::cursor::{Cursor, Token};
 use super::error::{Fault, Parse, TextError};
 use super::labels::{Labels, Mention};
 use super::names::Names;
-use super::operands::{groups, implied_types};
+use super::operands::implied_types;
 use crate::attribute::{FieldSchema, Fields};
 use crate::graph::draft::Request;
 use crate::storage::{check_version, listing::check_loadable};
@@ -216,10 +216,11 @@ impl<'t> Parser<'t, '_> {
         let Line { counts, brackets, operands, .. } = &mut self.line;
         counts.extend(brackets.iter().map(|range| range.len() as u32));
         let mut end = 0;
-        let expected = groups(opcode, operands.len(), counts).filter_map(|(operand, count)| {
-            end += count;
-            (operand.count != Count::One).then_some(end - count..end)
-        });
+        let expected =
+            opcode.signature().groups(operands.len(), counts).filter_map(|(operand, count)| {
+                end += count;
+                (operand.count != Count::One).then_some(end - count..end)
+            });
         if expected.eq(brackets.iter().cloned()) {
             return Ok(());
         }
@@ -247,7 +248,8 @@ impl<'t> Parser<'t, '_> {
                 (None, Some(ty)) => labels.expect(name, ty)?,
                 (None, None) => {
                     let text = name.token.text;
-                    let help = format!("if it comes later, give its type here: `{text}: i32`");
+                    let help =
+                        format!("if it comes later, give its type here, as in `{text}: i32`");
                     return Err(labels.undefined(name.token).or_help(help));
                 }
             };
@@ -308,7 +310,7 @@ impl<'t> Parser<'t, '_> {
         let ErrorKind::WrongType { place, .. } = error.kind() else {
             return with_row(Fault::new(word.span(), error), opcode);
         };
-        let groups = groups(opcode, line.operands.len(), &line.counts);
+        let groups = opcode.signature().groups(line.operands.len(), &line.counts);
         let mut places = groups.flat_map(|(operand, count)| {
             (0..count).map(|index| match operand.count {
                 Count::Variadic => format!("operand `{}[{index}]`", operand.name),

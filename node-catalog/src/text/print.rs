@@ -5,7 +5,7 @@ use core::fmt::{self, Write};
 
 use super::Names;
 use super::attributes::SplatBudget;
-use super::operands::{groups, implied_types};
+use super::operands::implied_types;
 use crate::attribute::data::{DataWriter, write_fields};
 use crate::graph::draft::Draft;
 use crate::storage::FORMAT_VERSION;
@@ -152,7 +152,7 @@ impl Printer<'_> {
     ) -> fmt::Result {
         let mut operands = entry.operands.iter().enumerate();
         let (mut ahead, mut separator) = (entry.ahead.iter().peekable(), " ");
-        for (operand, count) in groups(opcode, entry.operands.len(), &entry.counts) {
+        for (operand, count) in opcode.signature().groups(entry.operands.len(), &entry.counts) {
             let is_bracketed = !entry.counts.is_empty() && operand.count != Count::One;
             if is_bracketed {
                 self.text.push_str(core::mem::take(&mut separator));

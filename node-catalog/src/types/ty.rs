@@ -161,12 +161,6 @@ with_alloc! {
     impl Type {
         #[doc(hidden)]
         #[inline]
-        pub const fn node_unchecked(self) -> crate::NodeId {
-            crate::NodeId(self.0 >> 1)
-        }
-
-        #[doc(hidden)]
-        #[inline]
         pub const fn declared_by(node: crate::NodeId) -> Type {
             Type(node.0 << 1 | Type::DECLARED)
         }
@@ -174,7 +168,7 @@ with_alloc! {
         /// The node behind a declared type.
         #[inline]
         pub const fn node(self) -> Option<crate::NodeId> {
-            if self.is_declared() { Some(self.node_unchecked()) } else { None }
+            if self.is_declared() { Some(crate::NodeId(self.0 >> 1)) } else { None }
         }
     }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::export::list;
 use super::model::{Catalog, Flag, Opcode};
-use super::syntax::{ColumnRow, Count, Kind, Meaning, NodeRow, Rule, Source, TypeRule};
+use super::syntax::{ColumnRow, Kind, Meaning, NodeRow, Rule, Source, TypeRule};
 use crate::errors::Errors;
 use crate::lane::Lane;
 use crate::name::Name;
@@ -95,16 +95,14 @@ fn check_kinds(catalog: &Catalog, errors: &mut Errors) -> HashSet<String> {
 /// Each result's type must follow from the operands and the given types.
 fn check_signature(opcode: &Opcode, errors: &mut Errors) {
     let layout = opcode.layout();
-    let required = layout
-        .operands()
-        .filter(|operand| operand.count == Count::One)
-        .map(|operand| operand.ty.rule);
+    // An optional or variadic operand counts. Without it, the request is an error.
+    let operands = layout.operands().map(|operand| operand.ty.rule);
     let given = layout
         .results
         .iter()
         .filter(|result| result.source == Source::Given)
         .map(|result| result.ty.rule);
-    let inputs: Vec<Rule> = required.chain(given).collect();
+    let inputs: Vec<Rule> = operands.chain(given).collect();
     let any = |test: fn(&Rule) -> bool| inputs.iter().any(test);
 
     let has_lane =
@@ -113,7 +111,8 @@ fn check_signature(opcode: &Opcode, errors: &mut Errors) {
         || has_lane && any(|rule| matches!(rule, Rule::Like(_) | Rule::Wide | Rule::Narrow));
     let is_decided = |rule| match rule {
         Rule::Lane => has_lane,
-        Rule::Vec | Rule::Num | Rule::Like(_) | Rule::Wide | Rule::Narrow => has_length,
+        Rule::Like(_) => has_length || any(|rule| matches!(rule, Rule::Like(_))),
+        Rule::Vec | Rule::Num | Rule::Wide | Rule::Narrow => has_length,
         Rule::Same => any(|rule| *rule == Rule::Same),
         Rule::Any | Rule::Kind => false,
         _ => true,

@@ -76,7 +76,8 @@ impl Display for NodeRow {
         match &self.meaning {
             // Whatever follows is a mistake there too, so the row is broken there too.
             _ if self.broken => f.write_str(" ?"),
-            Some(meaning) => f.write_str(if meaning.is_whole { " = whole {}" } else { " = _" }),
+            Some(meaning) if meaning.is_whole => f.write_str(" = whole {}"),
+            Some(meaning) => write!(f, " = {}", meaning.lone_name().as_deref().unwrap_or("_")),
             None => Ok(()),
         }
     }

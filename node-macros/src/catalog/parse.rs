@@ -377,8 +377,9 @@ pub fn lane_list(input: ParseStream, inherited: bool, lanes: &mut Vec<Name>) -> 
 fn code(input: ParseStream, suffix: Option<Name>) -> syn::Result<Code> {
     let span = input.span();
     let number = input.parse::<syn::LitInt>().and_then(|number| number.base10_parse());
+    let number = number.ok().filter(|_| input.is_empty() || input.peek(Token![,]));
     let number =
-        number.map_err(|_| syn::Error::new(span, "a code is a number from 0 to 4294967295"))?;
+        number.ok_or_else(|| syn::Error::new(span, "a code is a number from 0 to 4294967295"))?;
     Ok(Code { suffix, number, span })
 }
 

@@ -1,6 +1,6 @@
 //! A table as it is written.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Span, TokenStream, TokenTree};
 
 pub use crate::docs::Docs;
 use crate::field::Markers;
@@ -166,9 +166,24 @@ pub struct Code {
 
 pub struct Meaning {
     pub is_whole: bool,
-    /// Empty if it is inherited.
+    /// If it is inherited, no more than a lone name.
     pub tokens: TokenStream,
     pub span: Span,
+}
+
+impl Meaning {
+    /// The name, if the meaning is `name` or `name as Elem`.
+    pub fn lone_name(&self) -> Option<String> {
+        match &self.tokens.clone().into_iter().take(4).collect::<Vec<_>>()[..] {
+            [TokenTree::Ident(name)] => Some(name.to_string()),
+            [TokenTree::Ident(name), TokenTree::Ident(cast), TokenTree::Ident(ty)]
+                if cast == "as" && ty == "Elem" =>
+            {
+                Some(name.to_string())
+            }
+            _ => None,
+        }
+    }
 }
 
 impl Rule {

@@ -1,6 +1,6 @@
 //! One case of a rule as code: nested `if let`s and `for` loops, with the guard innermost.
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::quote;
 
 use super::lanes::{Case, Typed};
@@ -87,23 +87,39 @@ impl<'a> CaseExpander<'a> {
         let replacement = self.replacement(&case.replacement);
         let Self { private, runtime, .. } = &self;
 
-        let guard = rule
-            .guard
-            .as_ref()
-            .map(|guard| isolated(runtime, guard))
-            .map(|guard| quote!(if #guard));
+        let guard = rule.guard.as_ref().map(|guard| {
+            let is_let = |token| matches!(token, TokenTree::Ident(word) if word == "let");
+            let has_let = guard.clone().into_iter().any(is_let);
+            let guard = if has_let { guard.clone() } else { isolated(runtime, guard) };
+            quote!(if #guard)
+        });
         let Entries { nodes, constants, attributes } = &self.replacement;
         let success = quote!(#out.set(&[#(#nodes),*], &[#(#constants),*]); #(#out.attributes.push(#attributes);)* return true;);
         let body =
             self.tests.iter().chain(&guard).rfold(success, |inner, test| quote!(#test { #inner }));
         let graph = mentions.get("graph").map(|graph| quote!(let #graph = #matcher.graph;));
-        let (index, lints, lane) =
-            (Number(index), &rule.lints, self.lane_test(&self.catalog.opcodes[opcode], lane));
+        let (index, lints, needs) = (Number(index), &rule.lints, self.needs(&case.pattern));
         let matches = quote!({ #lints let #matcher: #private::Matches = |#matcher, #root, #out| { #aliases #graph #body false }; #matcher });
         (
             opcode,
-            quote!(#private::Case { rule: #index, lane: #lane, matches: #matches, pattern: #pattern, replacement: #replacement }),
+            quote!(#private::Case { rule: #index, needs: #needs, matches: #matches, pattern: #pattern, replacement: #replacement }),
         )
+    }
+
+    /// What a node must look like from above to match `pattern`.
+    fn needs(&self, pattern: &Typed) -> TokenStream {
+        let (opcode, lane) = pattern.root();
+        let operands = match pattern.unnamed() {
+            Typed::Op { operands, .. } => operands.iter().map(Typed::unnamed).collect(),
+            _ => Vec::new(),
+        };
+        let has_constant = operands.iter().any(|operand| matches!(operand, Typed::Constant(..)));
+        let opcodes = operands.iter().filter_map(|operand| match operand {
+            Typed::Op { opcode, .. } => Some(Number(*opcode)),
+            _ => None,
+        });
+        let (private, lane) = (&self.private, self.lane_test(&self.catalog.opcodes[opcode], lane));
+        quote!(#private::Outlook::new(#lane, #has_constant, &[#(#opcodes),*]))
     }
 
     fn lane(&self, lane: Lane) -> TokenStream {
@@ -341,11 +357,15 @@ impl<'a> CaseExpander<'a> {
 }
 
 impl Typed<'_> {
+    fn unnamed(&self) -> &Self {
+        if let Typed::Named(_, inner) = self { inner.unnamed() } else { self }
+    }
+
     fn root(&self) -> (usize, Option<Lane>) {
-        match self {
-            Typed::Named(_, inner) => inner.root(),
-            Typed::Op { opcode, lane, .. } => (*opcode, *lane),
-            _ => (0, None),
+        if let Typed::Op { opcode, lane, .. } = self.unnamed() {
+            (*opcode, *lane)
+        } else {
+            (0, None)
         }
     }
 }

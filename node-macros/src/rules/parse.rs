@@ -158,7 +158,12 @@ fn term(input: ParseStream, depth: usize, count: &mut usize) -> syn::Result<Term
                 Err(syn::Error::new(group.span(), "expected a value"))
             }
             Ok(TokenTree::Group(group)) if group.delimiter() != proc_macro2::Delimiter::Brace => {
-                Ok(Term::Constant(group.stream(), span))
+                // In `splat(const { … })`, the word is the rule's and not Rust's.
+                let inner = |input: ParseStream| term(input, depth + 1, count);
+                match group.stream().into_iter().next() {
+                    Some(TokenTree::Ident(word)) if word == "const" => inner.parse2(group.stream()),
+                    _ => Ok(Term::Constant(group.stream(), span)),
+                }
             }
             Ok(token) => Ok(Term::Constant(token.into(), span)),
             Err(_) => Err(input.error("expected a value, as in `const { 1 + 1 }`")),

@@ -49,3 +49,54 @@ pub mod boastful {
         op Least for f32 (a: num, b: num) -> num [commutative] = if a < b { a } else { b };
     }
 }
+
+/// Rows with optional and variadic operands.
+pub mod open {
+    node_catalog::catalog! {
+        op Param { index: u32 } -> given [input];
+        op Const { value: node_catalog::Value } [constant];
+        op Max (a: i32, b: i32) -> i32 [commutative] = a.max(b);
+        op Div (a: i32, b: i32) -> i32 [traps] = a.checked_div(b);
+        op Clamp (x: i32, low: i32?, high: i32?) -> i32 = x.max(low.unwrap_or(i32::MIN)).min(high.unwrap_or(i32::MAX));
+        op Sum (a: i32, b: i32, rest: i32*) -> i32 [commutative(a, b)] = rest.fold(a.wrapping_add(b), i32::wrapping_add);
+        op MaskedSub (a: i32, b: i32, on: bool?) -> i32 = if on.unwrap_or(true) { a.wrapping_sub(b) } else { a };
+        op Total for i32 (terms: vec*) -> vec = terms.fold(0, i32::wrapping_add);
+        op Ones (of: mask) -> vec<f32> = f32::from(of);
+    }
+
+    node_catalog::rules! {
+        pub Sound for self;
+
+        rule only_low: Clamp(x, low) => Max(x, low);
+        rule sub_zero: MaskedSub(x, 0, ..) => x;
+        rule same_quotient: Max(Div(x, y), Div(x, y)) => Div(x, y);
+        rule add: Sum(const(a), const(b)) if let Some(sum) = a.checked_add(b) => splat(const { sum });
+    }
+
+    node_catalog::rules! {
+        pub Hasty for self;
+
+        rule drops_rest: Sum(x, 0, ..) => x;
+        rule drops_mask: MaskedSub(x, x, ..) => 0;
+        rule drops_high: Clamp(x, low, ..) => Max(x, low);
+        rule drops_inner: Max(Sum(x, 0, ..), x) => x;
+    }
+}
+
+/// A claim that fails only where the mask is off.
+pub mod masked_claim {
+    node_catalog::catalog! {
+        op Add for i32 (a: vec, b: vec, on: mask?) -> vec [commutative(a, b)] = if on.unwrap_or(true) { a.wrapping_add(b) } else { a };
+    }
+}
+
+/// A claim that fails only with further operands, and on long vectors.
+pub mod variadic_claim {
+    fn is_long(node: &node_catalog::Candidate) -> Result<(), String> {
+        (node.operand_type("a")?.lanes() >= 32).then_some(()).ok_or("too short".into())
+    }
+
+    node_catalog::catalog! {
+        op Mix for i8 (a: vec, b: vec, rest: vec*) -> vec [commutative(a, b), check = is_long] = rest.fold(a ^ b, |all, x| all ^ x & a);
+    }
+}

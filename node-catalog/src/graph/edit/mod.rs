@@ -110,7 +110,7 @@ impl AnyGraph {
                 self.store.first(id) == first
             })?;
         }
-        self.store.reserve_operands(&self.draft)?;
+        self.store.check_room()?;
 
         self.uses();
         let edited = self.draft.clone();

@@ -93,7 +93,10 @@ impl Uses {
 impl AnyGraph {
     pub(crate) fn uses(&self) -> &Uses {
         self.store.uses.0.call_once(|| {
-            let ends = NodeMap::with_default(Ends { incoming: NONE, outgoing: NONE });
+            const UNUSED: Ends = Ends { incoming: NONE, outgoing: NONE };
+            let mut ends = NodeMap::with_default(UNUSED);
+            // Room for every id at once, and for those that the first edits will add.
+            ends[NodeId::from_index(self.id_bound() + self.id_bound() / 8)] = UNUSED;
             let edges = Vec::with_capacity(2 * self.len());
             let mut uses = Uses { ends, edges, free: NONE, scratch: Vec::new() };
             let mut targets = Vec::new();

@@ -32,7 +32,7 @@ pub struct Edge {
 
 impl Outline {
     pub fn new(graph: &AnyGraph, root: NodeId) -> Result<Outline, Error> {
-        let nodes = graph.order(&[root], |_| false)?;
+        let nodes = graph.order(&[root], None)?;
         let mut numbers = NodeMap::new();
         (0..).zip(&nodes).for_each(|(number, &node)| numbers[node] = number);
         let edge = |id: NodeId| {
@@ -43,7 +43,8 @@ impl Outline {
         let (labels, edges, pairs) = Default::default();
         let mut outline = Outline { root: edge(root), labels, starts: vec![0], edges, pairs };
         let mut label = Label::default();
-        for node in nodes {
+        // By an id that is still live, since a replaced one means its replacement.
+        for node in nodes.into_iter().filter_map(|first| graph.store.handle(first)) {
             label.describe(graph, node);
             outline.labels.push(xxh3_128(&label.bytes));
             outline

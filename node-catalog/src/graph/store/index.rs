@@ -4,8 +4,8 @@
 //! read that operand's record, so the record also holds a 16-bit Bloom filter of the nodes anchored
 //! there, and the head of a short chain through them. A new node mostly touches nothing else.
 //!
-//! Leaves, and the users of an anchor whose chain is full, go to a hash table. Such an anchor sets
-//! every bit of its filter.
+//! Leaves, nodes with many operands, and the users of an anchor whose chain is full, go to a hash
+//! table. Such an anchor sets every bit of its filter.
 
 use alloc::boxed::Box;
 use core::hash::Hasher;
@@ -26,18 +26,28 @@ pub(crate) struct Place {
 /// Entries keep their hash, so growing reads no record.
 pub(super) type FarNodes = HashTable<(u32, NodeId)>;
 
-/// The plain node last asked for under each of a few hundred hashes. It is only ever a hint.
+/// The anchored node last added or found under each of a thousand hashes. A repeated request is
+/// mostly a recent one, and so needs no walk along a chain. Every node here is in the index.
 #[derive(Clone)]
-pub(crate) struct Recent(Box<[NodeId; 512]>);
+pub(crate) struct Recent(Box<[u32; 1024]>);
 
 impl Recent {
     pub fn new() -> Recent {
-        Recent(Box::new([NodeId(0); 512]))
+        Recent(Box::new([END; 1024]))
+    }
+
+    pub fn clear(&mut self) {
+        self.0.fill(END);
     }
 
     #[inline(always)]
-    pub fn at(&mut self, place: Place) -> &mut NodeId {
-        &mut self.0[(place.hash >> 23) as usize]
+    pub fn get(&self, place: Place) -> NodeId {
+        NodeId(self.0[(place.hash >> 22) as usize])
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, place: Place, id: NodeId) {
+        self.0[(place.hash >> 22) as usize] = id.0;
     }
 }
 
@@ -137,12 +147,11 @@ impl Store {
             [a] => (a.0.into(), &[][..]),
             [] => (0, words),
         };
-        if others.len() <= 16 {
-            state = others.iter().fold(state, |state, word| mix(state, word.0.into()));
-        } else {
-            state ^= hash_many(others);
+        let finish = |state| (mix(state, first) >> 32) as u32;
+        if others.len() > 16 {
+            return Place { hash: finish(state ^ hash_many(others)), anchor: None };
         }
-        let hash = (mix(state, first) >> 32) as u32;
+        let hash = finish(others.iter().fold(state, |state, word| mix(state, word.0.into())));
         let anchor = words[..len].iter().fold(0, |youngest, id| youngest.max(id.0));
         Place { hash, anchor: (len > 0).then_some(NodeId(anchor)) }
     }
@@ -155,8 +164,17 @@ impl Store {
         mut is_equal: impl FnMut(NodeId, &Record) -> bool,
     ) -> Option<NodeId> {
         let anchor = place.anchor.map(|anchor| self.record(anchor));
-        if anchor.is_some_and(|anchor| place.is_absent_at(anchor)) {
-            return None;
+        if let Some(anchor) = anchor {
+            if place.is_absent_at(anchor) {
+                return None;
+            }
+            let recent = self.recent.get(place);
+            if self.records.get(recent.index()).is_some_and(
+                #[inline(always)]
+                |record| is_equal(recent, record),
+            ) {
+                return Some(recent);
+            }
         }
         if anchor.is_none_or(|anchor| anchor.filter == SPILLED) {
             let is_it =
@@ -184,6 +202,15 @@ impl Store {
             }
             _ => self.index_far(place, id),
         }
+        self.note_found(place, id);
+    }
+
+    /// Makes the node at `place` a recent one.
+    #[inline(always)]
+    pub fn note_found(&mut self, place: Place, id: NodeId) {
+        if place.anchor.is_some() {
+            self.recent.set(place, id);
+        }
     }
 
     /// Adds a record whose key the filter of its anchor has ruled out, unless that takes memory or any
@@ -203,7 +230,7 @@ impl Store {
         self.records.push(record);
         let id = NodeId(id as u32);
         place.chain(&mut self.records[anchor], id);
-        *self.recent.at(place) = id;
+        self.recent.set(place, id);
         Some(id)
     }
 
@@ -235,6 +262,9 @@ impl Store {
     /// Takes a node out of the index, if it is there. Its bits stay in the filter.
     pub fn unindex(&mut self, place: Place, id: NodeId) {
         if let Some(anchor) = place.anchor {
+            if self.recent.get(place) == id {
+                self.recent.set(place, NodeId(END));
+            }
             let (record, next) = (self.record(anchor), self.record(id).links.next);
             // A retired anchor has given its links to other use.
             if !record.is_retired() {

@@ -6,12 +6,14 @@
 //!   once an edit has returned.
 
 pub(crate) mod index;
+mod operand_lists;
 mod retired;
 mod type_lists;
 
 use alloc::vec::Vec;
 
 use self::index::{FarNodes, Links, Place, Recent};
+use self::operand_lists::OperandLists;
 use self::type_lists::TypeLists;
 use super::draft::Draft;
 use super::edit::uses::Uses;
@@ -28,9 +30,7 @@ pub(crate) struct Store {
     /// The table's rows, one step nearer.
     pub rows: &'static [OpcodeRow],
     pub records: Vec<Record>,
-    /// For each node whose operands are not in its record: its first id and its list of result
-    /// types if it may have several results, then its operands, then their counts.
-    pub arena: Vec<NodeId>,
+    pub lists: OperandLists,
     far: FarNodes,
     pub recent: Recent,
     type_lists: TypeLists,
@@ -42,6 +42,7 @@ pub(crate) struct Store {
     pub spare_ids: usize,
     pub id_limit: usize,
     pub has_declared_types: bool,
+    pub has_retired_ids: bool,
     /// The last step of every hash. Tests clear it to make all keys collide.
     pub multiplier: u64,
 }
@@ -54,7 +55,7 @@ pub(crate) struct Record {
     filter: u16,
     pub ty: Type,
     links: Links,
-    /// Up to three operands. Otherwise their offset in the arena, then how many there are. The last
+    /// Up to three operands. Otherwise the place of their list, then how many there are. The last
     /// word is the index of the attributes in their pool, if there are any.
     pub words: [NodeId; 3],
 }
@@ -105,7 +106,7 @@ impl Store {
             table,
             rows: table.opcode_rows,
             records: Vec::new(),
-            arena: Vec::new(),
+            lists: OperandLists::default(),
             far: FarNodes::new(),
             recent: Recent::new(),
             type_lists: TypeLists::default(),
@@ -114,19 +115,22 @@ impl Store {
             spare_ids: 0,
             id_limit: Store::MAX_IDS,
             has_declared_types: false,
+            has_retired_ids: false,
             multiplier: Store::MULTIPLIER,
         }
     }
 
     pub fn clear(&mut self) {
         self.records.clear();
-        self.arena.clear();
+        self.lists.clear();
         self.far.clear();
+        self.recent.clear();
         self.type_lists.clear();
         self.aliases.clear();
         self.uses = LazyUses::default();
         self.spare_ids = 0;
         self.has_declared_types = false;
+        self.has_retired_ids = false;
     }
 
     #[inline]
@@ -137,6 +141,17 @@ impl Store {
     #[inline]
     pub fn is_live(&self, id: NodeId) -> bool {
         self.records.get(id.index()).is_some_and(|record| !record.is_retired())
+    }
+
+    /// Writes the type of each of `ids`, and says whether all are live.
+    #[inline(always)]
+    pub fn gather(&self, ids: &[NodeId], types: &mut [Type]) -> bool {
+        let (records, mut opcodes) = (self.records.as_slice(), 0);
+        for (id, ty) in ids.iter().zip(types) {
+            let Some(record) = records.get(id.index()) else { return false };
+            (*ty, opcodes) = (record.ty, opcodes | record.opcode);
+        }
+        opcodes & Record::RETIRED == 0
     }
 
     #[inline]
@@ -150,14 +165,27 @@ impl Store {
         record.row().map(|opcode| self.row(opcode))
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn operands<'a>(&'a self, record: &'a Record) -> &'a [NodeId] {
         match self.signature(record) {
             Some(signature) if signature.storage.form.inline => {
                 &record.words[..signature.arity.min]
             }
-            Some(_) => &self.arena[record.words[0].index()..][..record.words[1].index()],
+            Some(_) => &self.lists.get(&record.words)[..record.words[1].index()],
             None => &[],
+        }
+    }
+
+    /// Copies a whole record's words and drops the spare ones, since a loop would be mispredicted.
+    #[inline(always)]
+    pub fn append_operands(&self, record: &Record, found: &mut Vec<NodeId>) {
+        match self.signature(record) {
+            Some(signature) if signature.storage.form.inline => {
+                let len = found.len() + signature.arity.min;
+                found.extend_from_slice(&record.words);
+                found.truncate(len);
+            }
+            _ => found.extend_from_slice(self.operands(record)),
         }
     }
 
@@ -167,15 +195,21 @@ impl Store {
         if signature.storage.form.inline {
             return &record.words[..signature.arity.min];
         }
-        &self.arena[record.words[0].index()..]
-            [..record.words[1].index() + signature.stored_counts()]
+        &self.lists.get(&record.words)[..record.words[1].index() + signature.stored_counts()]
+    }
+
+    /// The first id and the list of result types of a node that may have several results.
+    #[inline(always)]
+    fn header(&self, record: &Record) -> Option<(NodeId, u32)> {
+        if self.type_lists.is_empty() { None } else { self.stored_header(record) }
     }
 
     #[inline]
-    fn header(&self, record: &Record) -> Option<(NodeId, u32)> {
-        self.signature(record).filter(|signature| signature.storage.form.several).map(|_| {
-            let offset = record.words[0].index();
-            (self.arena[offset - 2], self.arena[offset - 1].0)
+    fn stored_header(&self, record: &Record) -> Option<(NodeId, u32)> {
+        self.signature(record).filter(|signature| signature.storage.form.several).map(|signature| {
+            let start = record.words[1].index() + signature.stored_counts();
+            let tail = &self.lists.get(&record.words)[start..start + 2];
+            (tail[0], tail[1].0)
         })
     }
 
@@ -227,7 +261,7 @@ impl Store {
     #[inline]
     pub fn next_id(&self, count: usize) -> Result<NodeId, Error> {
         if self.records.len() + count > self.id_limit {
-            return Err(ErrorKind::OutOfIds(self.id_limit).into());
+            return Err(out_of_ids(self.id_limit));
         }
         Ok(NodeId(self.records.len() as u32))
     }
@@ -252,7 +286,7 @@ impl Store {
     ) -> Result<NodeId, Error> {
         let first = self.next_id(results.len().max(1))?;
         if !key.form.inline {
-            self.reserve_words(key.words.len())?;
+            self.check_room()?;
         }
         let words = self.store_operands(key, results, first, attributes);
         let ty = results.first().copied().unwrap_or(Type::VOID);
@@ -274,10 +308,10 @@ impl Store {
         if draft.signature.storage.form.inline || words[1].index() != draft.len {
             words = self.store_operands(draft.key(), &draft.results, first, attributes);
         } else {
-            let offset = words[0].index();
-            self.arena[offset..][..draft.words.len()].copy_from_slice(&draft.words);
+            let (list, tail) = self.lists.get_mut(&words).split_at_mut(draft.words.len());
+            list.copy_from_slice(&draft.words);
             if draft.signature.storage.form.several {
-                self.arena[offset - 1] = NodeId(self.type_lists.intern(&draft.results));
+                tail[1] = NodeId(self.type_lists.intern(&draft.results));
             }
             words[2] = NodeId(attributes);
         }
@@ -287,18 +321,10 @@ impl Store {
         }
     }
 
-    /// Refuses a draft whose operands would be past what an offset can reach.
-    pub fn reserve_operands(&mut self, draft: &Draft) -> Result<(), Error> {
-        self.reserve_words(draft.words.len())
-    }
-
-    #[inline]
-    fn reserve_words(&mut self, count: usize) -> Result<(), Error> {
-        if self.arena.len() + count + 2 > u32::MAX as usize {
-            return Err(ErrorKind::OutOfIds(self.records.len()).into());
-        }
-        self.arena.reserve(if self.arena.is_empty() { 240 + count } else { count + 2 });
-        Ok(())
+    /// Refuses to go on if no further list of operands fits.
+    #[inline(always)]
+    pub fn check_room(&self) -> Result<(), Error> {
+        if self.lists.has_room() { Ok(()) } else { Err(out_of_ids(self.records.len())) }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -313,11 +339,15 @@ impl Store {
         if key.form.inline {
             return [word(0, 0), word(1, 0), word(2, attributes)];
         }
-        if key.form.several {
-            self.arena.extend([first, NodeId(self.type_lists.intern(results))]);
-        }
-        let offset = self.arena.len() as u32;
-        self.arena.extend(key.words.iter().copied());
-        [offset, key.len as u32, attributes].map(NodeId)
+        let tail = match key.form.several {
+            true => &[first, NodeId(self.type_lists.intern(results))][..],
+            false => &[],
+        };
+        [self.lists.push(key.len, key.words, tail), NodeId(key.len as u32), NodeId(attributes)]
     }
+}
+
+#[cold]
+fn out_of_ids(limit: usize) -> Error {
+    ErrorKind::OutOfIds(limit).into()
 }

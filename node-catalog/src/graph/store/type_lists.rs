@@ -1,6 +1,6 @@
 //! Interned lists of result types.
 
-use alloc::{boxed::Box, vec::Vec};
+use alloc::vec::Vec;
 use core::hash::Hasher;
 
 use hashbrown::HashTable;
@@ -10,28 +10,37 @@ use crate::attribute::pool::hasher;
 
 #[derive(Clone, Default)]
 pub(super) struct TypeLists {
-    lists: Vec<Box<[Type]>>,
+    /// Each list is its length, then its types. Its number is where it starts.
+    lists: Vec<Type>,
     numbers: HashTable<u32>,
 }
 
 impl TypeLists {
-    #[inline]
-    pub fn get(&self, number: u32) -> &[Type] {
-        &self.lists[number as usize]
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.lists.is_empty()
     }
 
-    #[inline]
+    #[inline(always)]
+    pub fn get(&self, number: u32) -> &[Type] {
+        list(&self.lists, number)
+    }
+
+    #[inline(always)]
     pub fn intern(&mut self, types: &[Type]) -> u32 {
-        // Not `==`, which calls `memcmp` for what is nearly always two words.
-        let found = self.numbers.find(hash(types), |&number| self.get(number).iter().eq(types));
-        found.copied().unwrap_or_else(|| self.add(types))
+        match self.numbers.find(hash(types), |&number| self.get(number) == types) {
+            Some(&number) => number,
+            None => self.add(types),
+        }
     }
 
     #[cold]
     fn add(&mut self, types: &[Type]) -> u32 {
         let number = self.lists.len() as u32;
-        self.lists.push(types.into());
-        self.numbers.insert_unique(hash(types), number, |&old| hash(&self.lists[old as usize]));
+        self.lists.reserve(16 + types.len());
+        self.lists.push(Type(types.len() as u32));
+        self.lists.extend(types);
+        self.numbers.insert_unique(hash(types), number, |&old| hash(list(&self.lists, old)));
         number
     }
 
@@ -41,9 +50,14 @@ impl TypeLists {
     }
 }
 
-#[inline]
+#[inline(always)]
+fn list(lists: &[Type], number: u32) -> &[Type] {
+    &lists[number as usize + 1..][..lists[number as usize].0 as usize]
+}
+
+#[inline(always)]
 fn hash(types: &[Type]) -> u64 {
     let mut state = hasher();
-    types.iter().for_each(|ty| state.write_u64(ty.0.into()));
+    types.iter().for_each(|ty| state.write_u32(ty.0));
     state.finish()
 }

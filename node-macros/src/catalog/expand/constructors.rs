@@ -1,6 +1,6 @@
 //! A typed constructor for each opcode.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::{Code, Expander, Passing, lints};
@@ -9,10 +9,10 @@ use crate::catalog::syntax::{Attribute, Count, Output, Rule, Source};
 use crate::name::{Name, ident};
 use crate::tokens::{Number, nested};
 
-/// A constructor but for its name and its opcode's number, which goes between `call` and `arguments`.
+/// A constructor but for its name and its opcode's number, which goes before `arguments`.
 struct Shape {
     signature: TokenStream,
-    call: TokenStream,
+    method: TokenStream,
     arguments: TokenStream,
     finish: TokenStream,
 }
@@ -21,10 +21,10 @@ impl Expander<'_> {
     pub(super) fn constructors(&self) -> Code {
         let shapes = self.by_layout(|layout, pool| self.shape(layout, pool));
         let methods = shapes.iter().filter_map(|(index, opcode, shape)| {
-            let name = proc_macro2::Ident::new(opcode.constructor.as_ref()?, opcode.name.span);
+            let name = Ident::new(opcode.constructor.as_ref()?, opcode.name.span);
             let (docs, index) = (opcode.documentation(), Number(index));
-            let Shape { signature, call, arguments, finish } = shape;
-            Some(quote!(#docs #[inline] pub fn #name #signature { #call(#index #arguments) #finish }))
+            let Shape { signature, method, arguments, finish } = shape;
+            Some(quote!(#docs #[inline] pub fn #name #signature { self.0.#method(#index #arguments) #finish }))
         });
         let lints = lints();
         let public = quote! {
@@ -55,51 +55,51 @@ impl Expander<'_> {
             let (name, ty) = (attribute.name.local(), self.argument_type(attribute));
             quote!(#name: #ty)
         });
-        let given: Vec<_> = layout
-            .given()
-            .map(|result| (layout.given_name(result).local(), result.source))
-            .collect();
-        let types = given.iter().map(|(name, source)| match source {
+        let types = layout.given_names().map(|(name, source)| match source {
             Source::GivenMany => quote!(#name: &[Type]),
             _ => quote!(#name: Type),
         });
         let parameters = operands.chain(attributes).chain(types);
         let (built, finish) = outcome(layout);
         let signature = quote!((self #(, #parameters)*) -> #built);
+        let (method, arguments) = self.request(layout, pool);
+        Shape { signature, method, arguments, finish }
+    }
 
+    /// The graph's method that builds a node of this layout, and its arguments after the opcode. They
+    /// are variables with the row's names.
+    pub(super) fn request(
+        &self,
+        layout: &Layout,
+        pool: Option<usize>,
+    ) -> (TokenStream, TokenStream) {
+        let given: Vec<_> = layout.given_names().collect();
         let names: Vec<_> = layout.operands().map(|operand| operand.name.local()).collect();
         let values = nested(layout.fields.iter().map(|field| field.name.local()));
         // The last pool is that of rows with no attributes.
         let number = Number(pool.unwrap_or(self.pools.items.len()));
-        let (call, arguments) =
-            if layout.is_inline() && pool.is_none() && given.is_empty() && !names.is_empty() {
-                let method = ident(&format!("build{}", names.len()));
-                (quote!(self.0.#method), quote!(#(, #names)*))
-            } else if layout.is_fixed() && given.iter().all(|(_, source)| *source == Source::Given)
-            {
-                let (results, unknown) =
-                    (Number(layout.results.len().max(1)), names.iter().map(|_| quote!(Type::VOID)));
-                let given = given.iter().map(|(name, _)| name);
-                (
-                    quote!(self.0.fixed::<#number, #results, _, _, _>),
-                    quote!(, [#(#names),*], [#(#unknown,)* #(#given),*], #values),
-                )
-            } else {
-                let groups =
-                    layout.operands().zip(&names).map(|(operand, name)| match operand.count {
-                        Count::One => quote!(&[#name]),
-                        Count::Optional => quote!(#name.as_slice()),
-                        Count::Variadic => quote!(#name),
-                    });
-                let types = given.iter().map(|(name, source)| {
-                    if *source == Source::Given { quote!(&[#name]) } else { quote!(#name) }
-                });
-                (
-                    quote!(self.0.flexible::<#number, _>),
-                    quote!(, &[#(#groups),*], &[#(#types),*], #values),
-                )
-            };
-        Shape { signature, call, arguments, finish }
+        if layout.is_inline() && pool.is_none() && given.is_empty() && !names.is_empty() {
+            let method = ident(&format!("build{}", names.len()));
+            (quote!(#method), quote!(#(, #names)*))
+        } else if layout.is_fixed() && given.iter().all(|(_, source)| *source == Source::Given) {
+            let (results, unknown) =
+                (Number(layout.results.len().max(1)), names.iter().map(|_| quote!(Type::VOID)));
+            let given = given.iter().map(|(name, _)| name);
+            (
+                quote!(fixed::<#number, #results, _, _, _>),
+                quote!(, [#(#names),*], [#(#unknown,)* #(#given),*], #values),
+            )
+        } else {
+            let groups = layout.operands().zip(&names).map(|(operand, name)| match operand.count {
+                Count::One => quote!(&[#name]),
+                Count::Optional => quote!(#name.as_slice()),
+                Count::Variadic => quote!(#name),
+            });
+            let types = given.iter().map(|(name, source)| {
+                if *source == Source::Given { quote!(&[#name]) } else { quote!(#name) }
+            });
+            (quote!(flexible::<#number, _>), quote!(, &[#(#groups),*], &[#(#types),*], #values))
+        }
     }
 
     fn argument_type(&self, attribute: &Attribute) -> TokenStream {
@@ -140,6 +140,10 @@ fn outcome(layout: &Layout) -> (TokenStream, TokenStream) {
 }
 
 impl Layout {
+    fn given_names(&self) -> impl Iterator<Item = (Ident, Source)> {
+        self.given().map(|result| (self.given_name(result).local(), result.source))
+    }
+
     /// The name of the parameter, and of the field of `Node`, for a `given` result.
     pub(super) fn given_name(&self, result: &Output) -> Name {
         let many = result.source == Source::GivenMany;

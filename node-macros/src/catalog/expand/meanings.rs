@@ -10,7 +10,7 @@ use crate::catalog::syntax::{Count, Meaning, NodeRow, Rule};
 use crate::checks::test_module;
 use crate::lane::Lane;
 use crate::name::{Name, ident};
-use crate::tokens::{Mentions, Number, isolated, nested, optional};
+use crate::tokens::{Mentions, Number, concat, isolated, nested, optional};
 
 /// One meaning at one lane, for one result.
 struct Case<'a> {
@@ -133,7 +133,7 @@ impl Case<'_> {
             let (name, rest) = (self.mentions.get(&field.name.text)?, std::iter::repeat_n(quote!(.1), position));
             Some(quote!(let #name = { use #private::{PeekCopy, PeekReference}; (&#private::Peek(&#attributes #(#rest)* .0)).peek() };))
         });
-        let peeks: TokenStream = peeks.collect();
+        let peeks = concat(peeks);
         let stored = if peeks.is_empty() {
             quote!(())
         } else {

@@ -7,7 +7,7 @@ use super::{Code, Distinct, Expander, Passing, lints};
 use crate::catalog::model::{Layout, Opcode};
 use crate::catalog::syntax::{Attribute, Count, Source};
 use crate::name::ident;
-use crate::tokens::Number;
+use crate::tokens::{Number, concat};
 
 /// A field of a variant, and the names that `self`'s and `other`'s are bound to.
 struct Field<'a> {
@@ -24,19 +24,21 @@ enum Role<'a> {
     Given(Source),
 }
 
-/// Opcodes that one arm of a `match` can serve.
+/// The opcodes of one layout. They share an arm of each `match`, so that no branch tells them apart.
 struct Group<'a> {
     opcodes: Vec<&'a Opcode<'a>>,
     fields: Vec<Field<'a>>,
+    pool: Option<usize>,
 }
 
 impl<'a> Expander<'a> {
     pub(super) fn node(&self) -> Code {
         let (runtime, lints) = (self.runtime, lints());
         let mut groups = Distinct::default();
-        for (opcode, layout) in self.catalog.opcodes.iter().zip(&self.layout_of) {
-            let group = || Group { opcodes: Vec::new(), fields: fields(opcode.layout()) };
-            let number = groups.add((layout, opcode.commutative(), opcode.is_shared()), group);
+        for (opcode, &layout) in self.catalog.opcodes.iter().zip(&self.layout_of) {
+            let pool = self.pool_of[layout];
+            let group = || Group { opcodes: Vec::new(), fields: fields(opcode.layout()), pool };
+            let number = groups.add(layout, group);
             groups.items[number].opcodes.push(opcode);
         }
         let groups = groups.items;
@@ -61,7 +63,7 @@ impl<'a> Expander<'a> {
         let impossible = marker.map(|_| quote!(Node::__Id(..) => no_such_opcode(),));
         let node = NodeExpander { runtime, groups: &groups, impossible };
         let (methods, identity, parts) = (node.methods(), node.identity(), node.parts());
-        let graph = self.catalog.emit.graph.then(|| node.graph());
+        let graph = self.catalog.emit.graph.then(|| node.graph(self));
         Code {
             public,
             private: quote!(#methods #identity #parts #graph #runtime::__private::serde_for_node! { Node Opcode }),
@@ -89,7 +91,7 @@ impl<'a> Expander<'a> {
                 };
                 quote!(#docs #name: #ty,)
             });
-        let fields: TokenStream = fields.collect();
+        let fields = concat(fields);
         (!fields.is_empty()).then(|| quote!({ #fields }))
     }
 }
@@ -115,7 +117,7 @@ fn fields(layout: &Layout) -> Vec<Field<'_>> {
 
 impl Group<'_> {
     fn each(&self, piece: impl Fn(&Field) -> Option<TokenStream>) -> TokenStream {
-        self.fields.iter().filter_map(piece).collect()
+        concat(self.fields.iter().filter_map(piece))
     }
 
     fn bindings(&self, binding: for<'f> fn(&'f Field) -> &'f Ident) -> TokenStream {
@@ -131,11 +133,29 @@ impl Group<'_> {
         quote!(#(Node::#names { #bindings })|*)
     }
 
+    /// An expression for whether `self`, which is in the group, has an opcode that `is_chosen`.
+    fn test(&self, is_chosen: impl Fn(&Opcode) -> bool) -> TokenStream {
+        let chosen = self.opcodes.iter().filter(|opcode| is_chosen(opcode));
+        let names: Vec<_> = chosen.map(|opcode| opcode.name.local()).collect();
+        match names.len() {
+            0 => quote!(false),
+            len if len == self.opcodes.len() => quote!(true),
+            _ => quote!(::core::matches!(self, #(Node::#names { .. })|*)),
+        }
+    }
+
     /// Puts the commutative operands' bindings in order.
-    fn ordering(&self, binding: for<'f> fn(&'f Field) -> &'f Ident) -> Option<TokenStream> {
-        let (a, b) = self.opcodes[0].commutative()?;
-        let (a, b) = (binding(&self.fields[a]), binding(&self.fields[b]));
-        Some(quote!(let (#a, #b) = in_order(#a, #b);))
+    fn ordering(&self, binding: for<'f> fn(&'f Field) -> &'f Ident) -> TokenStream {
+        let mut pairs = Distinct::default();
+        for pair in self.opcodes.iter().filter_map(|opcode| opcode.commutative()) {
+            pairs.add(pair, || pair);
+        }
+        let orderings = pairs.items.into_iter().map(|pair| {
+            let commutes = self.test(|opcode| opcode.commutative() == Some(pair));
+            let (a, b) = (binding(&self.fields[pair.0]), binding(&self.fields[pair.1]));
+            quote!(let (#a, #b) = in_order(#commutes, #a, #b);)
+        });
+        concat(orderings)
     }
 }
 
@@ -169,13 +189,9 @@ impl NodeExpander<'_> {
     ) -> TokenStream {
         let arms = self.groups.iter().map(|group| {
             let shared = shared(group);
-            group
-                .opcodes
-                .iter()
-                .map(|opcode| arm(opcode, opcode.name.local(), &shared))
-                .collect::<TokenStream>()
+            concat(group.opcodes.iter().map(|opcode| arm(opcode, opcode.name.local(), &shared)))
         });
-        arms.collect()
+        concat(arms)
     }
 
     /// A piece for each of a group's attributes.
@@ -226,7 +242,7 @@ impl NodeExpander<'_> {
             if merges.is_empty() { merges } else { quote!(if let #other = other { #merges }) }
         });
         let shareable = self.by_group(|group| {
-            let shared = group.opcodes[0].is_shared();
+            let shared = group.test(|opcode| opcode.is_shared());
             let tests =
                 self.attributes(group, |ty, Field { own, .. }| quote!(&& !#ty::is_unique(#own)));
             quote!(#shared #tests)
@@ -298,7 +314,8 @@ impl NodeExpander<'_> {
         let bound = self
             .groups
             .iter()
-            .any(|group| group.opcodes[0].commutative().is_some())
+            .flat_map(|group| &group.opcodes)
+            .any(|opcode| opcode.commutative().is_some())
             .then(|| quote!(+ Ord));
         quote! {
             impl<Id: PartialEq #bound> PartialEq for Node<Id> {
@@ -313,7 +330,7 @@ impl NodeExpander<'_> {
             impl<Id: Hash #bound> Hash for Node<Id> {
                 #[inline]
                 fn hash<H: Hasher>(&self, state: &mut H) {
-                    state.write_u16(self.opcode() as u16);
+                    Hash::hash(&::core::mem::discriminant(self), state);
                     #hash
                 }
             }
@@ -373,48 +390,21 @@ impl NodeExpander<'_> {
         }
     }
 
-    fn graph(&self) -> TokenStream {
-        let arguments = |group: &Group| {
-            let layout = group.opcodes[0].layout();
-            let written = layout
-                .parameters
-                .iter()
-                .map(|operand| operand.name.local())
-                .chain(layout.attributes().map(|field| field.name.local()));
-            let written =
-                written.chain(layout.given().map(|result| layout.given_name(result).local()));
-            let arguments = written
-                .filter_map(|name| group.fields.iter().find(|field| field.name == name))
-                .map(|Field { own, role, .. }| match role {
-                    Role::Operand(Count::Variadic) | Role::Given(Source::GivenMany) => quote!(#own),
-                    Role::Attribute(attribute) => match attribute.passing() {
-                        Passing::Value => quote!(Clone::clone(#own)),
-                        Passing::OptionalText => quote!(#own.as_deref()),
-                        Passing::Types | Passing::Reference => quote!(#own),
-                    },
+    fn graph(&self, expander: &Expander) -> TokenStream {
+        let built = self.by_group(|group| {
+            let arguments = group.each(|Field { name, own, role, .. }| {
+                let value = match role {
+                    Role::Operand(Count::Variadic) | Role::Given(Source::GivenMany) => {
+                        quote!(#own.as_slice())
+                    }
+                    Role::Attribute(_) => quote!(#own),
                     _ => quote!(*#own),
-                });
-            let first = match layout.results.as_slice() {
-                _ if layout.declares_type() => quote!(.map(Type::node_unchecked)),
-                [first, rest @ ..] if layout.has_several_results() => {
-                    let (member, node) = (
-                        (!rest.is_empty()).then(|| quote!(.0)),
-                        (first.source == Source::GivenMany).then(|| quote!(.node())),
-                    );
-                    quote!(.map(|results| results #member #node))
-                }
-                _ => quote!(),
-            };
-            (group.bindings(|field| &field.own), quote!((#(#arguments),*) #first))
-        };
-        let built =
-            self.by_opcode(arguments, |opcode, name, (bindings, call)| match &opcode.constructor {
-                Some(constructor) => {
-                    let constructor = ident(constructor);
-                    quote!(Node::#name { #bindings } => graph.ins().#constructor #call,)
-                }
-                None => quote!(Node::#name { .. } => no_such_opcode(),),
+                };
+                Some(quote!(let #name = #value;))
             });
+            let (method, rest) = expander.request(group.opcodes[0].layout(), group.pool);
+            quote!(#arguments __graph.#method(__opcode #rest))
+        });
         let read = self.by_opcode(
             |group| {
                 let bindings = group.each(|Field { name, own, role, .. }| (!matches!(role, Role::Given(_))).then(|| quote!(#name: #own,)));
@@ -433,7 +423,6 @@ impl NodeExpander<'_> {
             },
             |_, name, (bindings, values)| quote!(View::#name { #bindings } => Node::#name { #values },),
         );
-        let impossible = &self.impossible;
         quote! {
             impl Node<NodeId> {
                 /// Builds the node in a graph, and gives its first result.
@@ -441,7 +430,10 @@ impl NodeExpander<'_> {
                 /// # Errors
                 /// As for its constructor.
                 #[inline]
-                pub fn build(&self, graph: &mut Graph) -> Built { match self { #built #impossible } }
+                pub fn build(&self, graph: &mut Graph) -> Built {
+                    let (__graph, __opcode) = (graph, self.opcode() as u16);
+                    #built
+                }
 
                 /// A copy of a graph's node.
                 ///

@@ -6,7 +6,7 @@ use quote::quote;
 
 use super::{Code, Distinct, Expander, lints};
 use crate::name::ident;
-use crate::tokens::Number;
+use crate::tokens::{Number, concat};
 
 impl Expander<'_> {
     pub(super) fn opcodes(&self) -> Code {
@@ -108,7 +108,7 @@ impl Expander<'_> {
                 }
             }
         });
-        methods.collect()
+        concat(methods)
     }
 
     /// A name for the `Opcode` of each table below, for this table and those that extend it.

@@ -8,7 +8,7 @@ use super::{Code, Distinct, Expander};
 use crate::catalog::model::{Flag, Layout, Opcode};
 use crate::catalog::syntax::{Rule, TypeRule};
 use crate::name::ident;
-use crate::tokens::{Number, optional};
+use crate::tokens::{Number, concat, optional};
 
 const NO_CLASS: usize = u16::MAX as usize;
 
@@ -34,7 +34,7 @@ impl Expander<'_> {
             );
             quote!(OpcodeRow(#name, #docs, &#signature, #parent),)
         });
-        let opcodes: TokenStream = opcodes.collect();
+        let opcodes = concat(opcodes);
         let classes = catalog.classes.iter().map(|class| {
             let (name, docs) = (&class.row.name.text, class.row.docs.value());
             let numbers = [class.parent.unwrap_or(NO_CLASS), class.end, class.opcodes.start, class.opcodes.len(), class.members];
@@ -57,7 +57,7 @@ impl Expander<'_> {
             quote!(Column { name: #name, ty: #ty, docs: #docs, show: |index, f| (&Show(Opcode::ALL[index].#method())).show(f) },)
         });
         let constants =
-            catalog.opcodes.iter().enumerate().filter(|(_, opcode)| opcode.has(Flag::Constant));
+            catalog.opcodes.iter().enumerate().filter(|(_, opcode)| opcode.holds_constant());
         let constants = constants.map(|(index, _)| Number(index));
         let (signatures, bases) =
             (signatures.items, (0..catalog.table.layer).map(|layer| self.base(layer)));
@@ -174,6 +174,18 @@ impl Expander<'_> {
             },
         };
         quote!(TypeRule::#variant)
+    }
+}
+
+impl Opcode<'_> {
+    /// Whether its first attribute is its value as it stands, with no meaning that computes another.
+    fn holds_constant(&self) -> bool {
+        let mut meanings = self.rows.iter().filter_map(|(row, _)| row.meaning.as_ref());
+        let first = self.layout().fields.first().filter(|_| self.has(Flag::Constant));
+        first.is_some_and(|first| {
+            meanings
+                .all(|meaning| meaning.lone_name().is_some_and(|name| first.name.local() == name))
+        })
     }
 }
 

@@ -10,7 +10,7 @@ use super::{Code, Distinct, Expander, Passing, lints};
 use crate::catalog::model::{Class, Layout};
 use crate::catalog::syntax::{Attribute, Count, Operand};
 use crate::name::ident;
-use crate::tokens::Number;
+use crate::tokens::{Number, concat};
 
 /// The compiler's time for a `match` grows faster than its arms, so large tables get several.
 const ARMS: usize = 64;
@@ -116,7 +116,7 @@ impl Expander<'_> {
                 }
             }
         });
-        operands.chain(fields).collect()
+        concat(operands.chain(fields))
     }
 
     fn class_views(&self) -> Code {
@@ -208,7 +208,7 @@ impl Expander<'_> {
                 .map_or_else(|| quote!(node.attribute_position(#text)), |at| quote!(Some(#at)));
             viewed(field, &quote!(node.attribute::<#ty>(#position)))
         });
-        let values = operand_values.chain(attribute_values).collect();
+        let values = concat(operand_values.chain(attribute_values));
 
         let (operands, attributes) =
             (operands.iter().map(|pair| pair.0), attributes.iter().map(|pair| pair.0));

@@ -7,6 +7,7 @@ use quote::quote;
 
 use super::{Code, Expander, lints};
 use crate::name::{Name, ident};
+use crate::tokens::Number;
 
 impl Expander<'_> {
     pub(super) fn visitor(&self) -> Code {
@@ -32,12 +33,14 @@ impl Expander<'_> {
             .iter()
             .map(|class| method(&class.row.name, "Class", class.parent))
             .collect();
-        let named = || catalog.opcodes.iter().filter(|opcode| opcode.constructor.is_some());
-        let leaves = named().filter(|opcode| opcode.class.is_none());
-        let opcodes = leaves.map(|opcode| method(&opcode.name, "Opcode", opcode.parent));
-        let arms = named().map(|opcode| {
-            let (variant, method) = (opcode.name.local(), method_name(&opcode.name));
-            quote!(::core::option::Option::Some(Opcode::#variant) => self.#method(graph, node),)
+        let named =
+            || catalog.opcodes.iter().enumerate().filter(|(_, it)| it.constructor.is_some());
+        let leaves = named().filter(|(_, opcode)| opcode.class.is_none());
+        let opcodes = leaves.map(|(_, opcode)| method(&opcode.name, "Opcode", opcode.parent));
+        // By number, so that the compiler can drop the class tests of a method that it inlines.
+        let arms = named().map(|(index, opcode)| {
+            let (index, method) = (Number(index), method_name(&opcode.name));
+            quote!(#index => self.#method(graph, node),)
         });
         let public = quote! {
             /// A pass with a method for each opcode and class. Each calls its parent's unless you
@@ -53,7 +56,7 @@ impl Expander<'_> {
                 /// Calls the method for the node's opcode.
                 #[inline]
                 fn visit #signature {
-                    match graph.try_opcode(node) { #(#arms)* _ => self.fallback(graph, node) }
+                    match graph.opcode_number(node) { #(#arms)* _ => self.fallback(graph, node) }
                 }
 
                 #(#classes)*

@@ -136,7 +136,7 @@ impl Traits {
             (_, PropertyValue::None, _) if flag.is_some() => {
                 self.flags.retain(|&other| Some(other) != flag);
                 self.flags.extend(flag.filter(|_| !cleared));
-                return self.flags.sort();
+                return self.flags.sort_unstable();
             }
             _ => match (column, value) {
                 (Some(column), PropertyValue::Rust(value)) => {

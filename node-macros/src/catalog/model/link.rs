@@ -46,6 +46,10 @@ pub fn link<'t>(table: &'t Table, errors: &mut Errors) -> Vec<Entry<'t>> {
             let parent = row.parent.as_ref()?;
             by_name.get(parent.text.as_str()).copied().or_else(|| {
                 entry.broken = true;
+                if let Some((family, suffix)) = family_member(table, &parent.text) {
+                    errors.at(parent, format!("`{parent}` is one lane of the family `{family}`; write `for {suffix}: {family}`"));
+                    return Some(by_name[family]);
+                }
                 let others = by_name.keys().copied().filter(|name| row.name != **name);
                 Some(by_name[errors.unknown("parent", parent, others)?])
             })
@@ -74,6 +78,15 @@ pub fn link<'t>(table: &'t Table, errors: &mut Errors) -> Vec<Entry<'t>> {
         }
     }
     entries
+}
+
+/// The family and suffix that `name` is made of, if it is.
+fn family_member<'a>(table: &Table, name: &'a str) -> Option<(&'a str, &'a str)> {
+    let suffixes = table.lanes.iter().flat_map(|row| &row.members);
+    let mut splits = suffixes.filter_map(|(suffix, _)| name.strip_suffix(&suffix.text));
+    let family = splits
+        .find(|family| table.nodes.iter().any(|row| row.is_family && row.name == **family))?;
+    Some(name.split_at(family.len()))
 }
 
 fn break_cycles(entries: &mut [Entry], errors: &mut Errors) {

@@ -185,7 +185,7 @@ impl<'t> Builder<'_, 't> {
             if row.lanes.is_empty() {
                 lanes.extend(inherited.iter().flat_map(|(_, lanes)| lanes));
             }
-            lanes.sort();
+            lanes.sort_unstable();
             lanes.dedup();
             let (traits, code) = (
                 traits_for(lanes.first().copied(), self),

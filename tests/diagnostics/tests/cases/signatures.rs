@@ -5,6 +5,8 @@ node_catalog::catalog! {
     class Binary (a: lane, b: lane) -> lane;
 
     op Undecided -> vec;
+    op Pick<I> (a: lane) -> lane;
+    op FastPick: PickI;
     op Relative (a: wide) -> i32;
     op Widen<Int> (a: vec) -> wide;
     op Partial<Int>: Binary (a: lane);

@@ -32,6 +32,20 @@ fn the_value_is_pinned() -> Outcome {
 }
 
 #[test]
+fn replacing_another_result_makes_no_difference() -> Outcome {
+    let (mut g, [x]) = with_params();
+    let (memory, address) = memory_and_address(&mut g)?;
+    let (value, chain) = g.ins().load(memory, address, aligned(4), Type::I32)?;
+    let before = g.fingerprint(chain)?;
+    let later = g.placeholder(Type::I32)?;
+    for (old, new) in [(value, later), (later, x)] {
+        g.replace(old, new)?;
+        assert_eq!(g.fingerprint(chain)?, before);
+    }
+    Ok(())
+}
+
+#[test]
 fn other_rows_make_no_difference() -> Outcome {
     mod reordered {
         node_catalog::catalog! {

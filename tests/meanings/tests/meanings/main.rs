@@ -1,8 +1,10 @@
 //! One test program, so that it links once.
 
 mod checker;
+mod constants;
 mod evaluation;
 mod exact_results;
+mod open_operands;
 mod random_rewriting;
 mod rewriting;
 mod wasm;

@@ -1,0 +1,50 @@
+//! Each form of `constant` row is read, and is folded into.
+
+use node_catalog::Value;
+
+/// Folds `%k + %k`, and gives the line of the result.
+macro_rules! folded {
+    ($constant:literal, $($rows:tt)*) => {{
+        mod table {
+            #[allow(unused)]
+            use {node_catalog::Value as Bits, std::primitive::i32 as Immediate};
+
+            node_catalog::catalog! {
+                $($rows)*
+                op Add (a: i32, b: i32) -> i32 = a.wrapping_add(b);
+            }
+        }
+        let text = concat!("%k = ", $constant, "\n%sum = Add %k, %k\nroots %sum");
+        let node_catalog::text::Parsed { mut graph, roots, .. } = table::Graph::from_text(text).unwrap();
+        assert_eq!(graph.eval(roots[0], &[]), Ok(Value::from(-4)));
+        let root = graph.fold(roots[0]).unwrap();
+        graph.remove_dead(&[root]).unwrap();
+        graph.to_text(&[]).unwrap().replace("version 1\n%0 = ", "")
+    }};
+}
+
+#[test]
+fn the_spelling_of_the_type_makes_no_difference() {
+    let line = folded!("K {n: -2}", op K { n: Immediate } -> i32 [constant];);
+    assert_eq!(line, "K {n: -4}\n");
+    let line = folded!("K {n: i32 -2}", op K { n: Bits, line: u8 = 7 } -> i32 [constant];);
+    assert_eq!(line, "K {n: i32 -4, line: 7}\n");
+}
+
+#[test]
+fn a_wider_integer_gives_its_low_bits() {
+    let line = folded!("K {n: -2} -> i32", op K { n: i64 } -> given [constant];);
+    assert_eq!(line, "K {n: -4} -> i32\n");
+    let line = folded!("K {n: 0xfffffffe} -> i32", op K { n: u64 } -> given [constant];);
+    assert_eq!(line, "K {n: 4294967292} -> i32\n");
+}
+
+#[test]
+fn folding_builds_no_row_that_is_unique_or_computes_its_value() {
+    let line = folded!("Doubled {n: -1}",
+        op Special { n: i32 } -> i32 [constant, unique];
+        op Doubled { n: i32 } -> i32 [constant] = n * 2;
+        op Plain { n: i32 } -> i32 [constant] = n;
+    );
+    assert_eq!(line, "Plain {n: -4}\n");
+}
