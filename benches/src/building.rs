@@ -30,25 +30,20 @@ impl Project {
         children_seconds(cargo.env_remove("CARGO_TARGET_DIR"))
     }
 
-    /// The time to build the crate alone from nothing, in cargo's profile of that name.
+    /// The time to build the crate alone from nothing, in cargo's profile of that name. The first
+    /// call builds its dependencies too.
     fn rebuild(&self, profile: &str) -> f64 {
-        self.cargo(&["build", "--profile", profile]);
-        let once = |_| {
-            let _ = fs::remove_dir_all(self.folder.join("target/debug/incremental"));
-            fs::write(self.folder.join("src/main.rs"), &self.source).unwrap();
-            self.cargo(&["build", "--profile", profile])
-        };
-        (0..2).map(once).fold(f64::INFINITY, f64::min)
+        let _ = fs::remove_dir_all(self.folder.join("target/debug/incremental"));
+        fs::write(self.folder.join("src/main.rs"), &self.source).unwrap();
+        self.cargo(&["build", "--profile", profile])
     }
 
-    /// The time of a debug build with all dependencies.
+    /// The time of a debug build with all dependencies. Cargo builds those from a registry or from
+    /// git without its incremental cache, and here the one from a path as well.
     fn cold(&self) -> f64 {
         self.cargo(&["fetch"]);
-        let once = |_| {
-            self.cargo(&["clean"]);
-            self.cargo(&["build"])
-        };
-        (0..2).map(once).fold(f64::INFINITY, f64::min)
+        self.cargo(&["clean"]);
+        self.cargo(&["build", "--config", "profile.dev.incremental=false"])
     }
 
     pub fn llvm_ir(&self, package: &str) -> String {
@@ -69,6 +64,12 @@ impl Project {
         )
         .unwrap()
     }
+}
+
+/// The best time of each build. They take turns, so that a slow spell of the machine hits all.
+fn best<const N: usize>(rounds: usize, builds: [&dyn Fn() -> f64; N]) -> [f64; N] {
+    let round = |best: [f64; N], _| std::array::from_fn(|n| best[n].min(builds[n]()));
+    (0..rounds).fold([f64::INFINITY; N], round)
 }
 
 const OPERANDS: [&[&str]; 3] = [&["a"], &["a", "b"], &["a", "b", "c"]];
@@ -196,12 +197,13 @@ pub fn against_peers() {
         "CPU seconds for a crate with 1,000 opcodes:",
         &["Peer", "node-catalog", "The peer", "Speed"],
     );
-    let (ours, hand) = (ours("ours", 1000, 0), by_hand(1000));
-    let (debug, release) = (ours.rebuild("dev"), ours.rebuild("release"));
+    let (ours, hand, egg) = (ours("ours", 1000, 0), by_hand(1000), egg("egg-language", 1000));
+    let debug = best(6, [&|| ours.rebuild("dev"), &|| hand.rebuild("dev"), &|| egg.rebuild("dev")]);
+    let release = best(6, [&|| ours.rebuild("release"), &|| hand.rebuild("release")]);
     let cases = [
-        ("hand-written, debug", debug, hand.rebuild("dev"), 2.0),
-        ("hand-written, release", release, hand.rebuild("release"), 3.0),
-        ("egg, debug", debug, egg("egg-language", 1000).rebuild("dev"), 8.0),
+        ("hand-written, debug", debug[0], debug[1], 2.0),
+        ("hand-written, release", release[0], release[1], 3.0),
+        ("egg, debug", debug[0], debug[2], 8.0),
     ];
     cases
         .into_iter()
@@ -213,7 +215,8 @@ pub fn growth() {
     for (name, sizes) in
         [("20,000 opcodes", [(2000, 0), (20_000, 0)]), ("2,000 rules", [(1000, 200), (1000, 2000)])]
     {
-        let times = sizes.map(|(opcodes, rules)| ours("ours", opcodes, rules).rebuild("dev"));
+        let [tenth, whole] = sizes.map(|(opcodes, rules)| ours("ours", opcodes, rules));
+        let times = best(3, [&|| tenth.rebuild("dev"), &|| whole.rebuild("dev")]);
         row(name, &times, at_most(times[1] / times[0], 16.0));
     }
 }
@@ -223,6 +226,7 @@ pub fn cold() {
         "CPU seconds for a debug build of a small table and its dependencies:",
         &["Work", "node-catalog", "egg", "Time"],
     );
-    let times = [ours("ours-cold", 10, 0).cold(), egg("egg-cold", 10).cold()];
+    let (ours, egg) = (ours("ours-cold", 10, 0), egg("egg-cold", 10));
+    let times = best(3, [&|| ours.cold(), &|| egg.cold()]);
     row("cold", &times, at_most(times[0] / times[1], 0.5));
 }

@@ -68,16 +68,18 @@ pub fn load() {
     let base = heap::in_use();
     header(
         "A hundred million operations:",
-        &["Millions", "Peak, MB", "After compaction, MB", "Nanoseconds for each", "Nodes kept"],
+        &["Millions", "Peak, MB", "Most after a compaction, MB", "Nanoseconds for each"],
     );
-    let (mut peak, mut time) = (0, 0.0);
+    let (mut peak, mut kept, mut time, mut round) = (0, 0, 0.0, 0);
     for million in 1..=100 {
         let (spent, ()) = timed(|| {
             for step in 0..1_000_000 {
                 let mut pick = || held[rng.usize(..held.len())];
                 if step % 50_000 == 0 {
-                    // Half of what is held starts afresh, so that old nodes die.
-                    held.truncate(8);
+                    // All but a few roots start afresh. Those few keep much of the past alive, so
+                    // they go too, every seventh time.
+                    round += 1;
+                    held.truncate(if round % 7 == 0 { 0 } else { 8 });
                     held.extend((0..4096).map(|n| g.ins().const_(splat(n + step)).unwrap()));
                     held.rotate_left(8);
                     g.remove_dead(&held).unwrap();
@@ -104,15 +106,11 @@ pub fn load() {
             held.iter_mut().for_each(|id| *id = map[*id]);
             g = compacted;
         });
-        time += spent;
+        (time, kept) = (time + spent, kept.max(heap::in_use() - base));
         if million % 20 == 0 {
             g.verify().unwrap();
-            row(
-                million,
-                &[peak as f64 / 1e6, (heap::in_use() - base) as f64 / 1e6, time / 2e7],
-                g.len(),
-            );
-            (peak, time) = (0, 0.0);
+            row(million, &[peak as f64 / 1e6, kept as f64 / 1e6], format!("{:.0}", time / 2e7));
+            (peak, kept, time) = (0, 0, 0.0);
         }
     }
 }

@@ -184,9 +184,16 @@ impl<T, C: Codec<T>, M: Marks<T>> Field<T, C, M> {
 
     /// Reads the field called `name`, or takes its default.
     pub fn from_fields(fields: &[(Cow<'static, str>, Data)], name: &str) -> Result<T, DataError> {
-        match fields.iter().find(|(field, _)| field == name) {
-            Some((_, data)) => C::from_data(data).map_err(|error| error.within(name)),
-            None => Self::default().ok_or_else(|| DataError::missing(name)),
+        // No closures: a debug build would compile an adapter for each, for every field.
+        match find(fields, name) {
+            Some(data) => match C::from_data(data) {
+                Err(error) => Err(error.within(name)),
+                value => value,
+            },
+            None => match Self::default() {
+                Some(value) => Ok(value),
+                None => Err(DataError::missing(name)),
+            },
         }
     }
 
@@ -199,6 +206,11 @@ impl<T, C: Codec<T>, M: Marks<T>> Field<T, C, M> {
     fn default() -> Option<T> {
         M::default().or_else(|| C::from_data(&Data::Option(None)).ok())
     }
+}
+
+#[cfg_attr(not(debug_assertions), inline)]
+fn find<'a>(fields: &'a [(Cow<'static, str>, Data)], name: &str) -> Option<&'a Data> {
+    fields.iter().find(|(field, _)| field == name).map(|(_, data)| data)
 }
 
 impl DataError {

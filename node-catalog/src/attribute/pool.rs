@@ -6,6 +6,7 @@
 
 use alloc::{borrow::Cow, vec::Vec};
 use core::any::Any;
+use core::cmp::Ordering;
 use core::hash::{BuildHasher, Hasher};
 
 use foldhash::fast::{FixedState, FoldHasher};
@@ -51,9 +52,12 @@ impl<L: FieldList> Pool<L> {
 
     #[inline]
     pub(crate) fn push(&mut self, values: L::Values) -> u32 {
+        if L::LEN == 0 {
+            return 0;
+        }
         if self.0.capacity() == 0 {
             // Saves a small graph its first few reallocations.
-            self.0.reserve((1000 / size_of::<L::Values>().max(16)).max(16));
+            self.0 = Vec::with_capacity((1000 / size_of::<L::Values>().max(16)).max(16));
         }
         self.0.push(values);
         self.0.len() as u32 - 1
@@ -234,39 +238,27 @@ pub(crate) fn hasher() -> FoldHasher<'static> {
 /// The attributes' share of a node's hash, or `None` if they stop sharing.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn key_hash<L: FieldList>(arguments: &impl Arguments<L>) -> Option<u64> {
-    (!arguments.is_unique()).then(|| {
-        if L::LEN == 0 {
-            return 0;
-        }
-        let mut state = hasher();
-        arguments.hash(&mut state);
-        state.finish()
-    })
+    if L::LEN == 0 {
+        return Some(0);
+    }
+    if arguments.is_unique() {
+        return None;
+    }
+    let mut state = hasher();
+    arguments.hash(&mut state);
+    Some(state.finish())
 }
 
 /// A [`Pool`] of any fields. `names` are those of the row whose attributes an entry holds.
+///
+/// A user's crate compiles every method for each of its pools, so they are few and small.
 pub trait AnyPool {
     fn get(&self, index: u32) -> &dyn Positions;
     fn key_hash(&self, index: u32) -> Option<u64>;
     fn same_key(&self, index: u32, other: u32) -> bool;
     fn merge(&mut self, into: u32, from: u32);
     fn each_type(&self, index: u32, visit: &mut dyn FnMut(Type));
-    fn map_types(
-        &mut self,
-        index: u32,
-        names: &[AttributeInfo],
-        map: &mut dyn FnMut(Type) -> Type,
-    ) -> Result<(), DataError> {
-        let mut fields = self.to_fields(index, names);
-        fields.iter_mut().for_each(|(_, field)| field.map_types(map));
-        self.set_fields(index, &fields, names)
-    }
-    fn set_fields(
-        &mut self,
-        index: u32,
-        fields: &Fields,
-        names: &[AttributeInfo],
-    ) -> Result<(), DataError>;
+    fn replace_by_last(&mut self, index: u32);
     fn to_fields(&self, index: u32, names: &[AttributeInfo]) -> Fields;
     fn schemas(&self, names: &[AttributeInfo]) -> Vec<FieldSchema>;
     fn push_fields(
@@ -278,6 +270,30 @@ pub trait AnyPool {
     fn push_copy(&mut self, values: &dyn Positions) -> Option<u32>;
     /// Drops the entries from `len` on.
     fn truncate(&mut self, len: u32);
+}
+
+impl dyn AnyPool + '_ {
+    pub(crate) fn set_fields(
+        &mut self,
+        index: u32,
+        fields: &Fields,
+        names: &[AttributeInfo],
+    ) -> Result<(), DataError> {
+        self.push_fields(fields, names)?;
+        self.replace_by_last(index);
+        Ok(())
+    }
+
+    pub(crate) fn map_types(
+        &mut self,
+        index: u32,
+        names: &[AttributeInfo],
+        map: &mut dyn FnMut(Type) -> Type,
+    ) -> Result<(), DataError> {
+        let mut fields = self.to_fields(index, names);
+        fields.iter_mut().for_each(|(_, field)| field.map_types(map));
+        self.set_fields(index, &fields, names)
+    }
 }
 
 impl<L: FieldList> AnyPool for Pool<L> {
@@ -294,8 +310,11 @@ impl<L: FieldList> AnyPool for Pool<L> {
     }
 
     fn merge(&mut self, into: u32, from: u32) {
-        if let Ok([into, from]) = self.0.get_disjoint_mut([into as usize, from as usize]) {
-            from.merge_into(into);
+        let (below, above) = self.0.split_at_mut(into.max(from) as usize);
+        match into.cmp(&from) {
+            Ordering::Less => above[0].merge_into(&mut below[into as usize]),
+            Ordering::Greater => below[from as usize].merge_into(&mut above[0]),
+            Ordering::Equal => {}
         }
     }
 
@@ -303,14 +322,10 @@ impl<L: FieldList> AnyPool for Pool<L> {
         self.at(index).each_type(&mut visit);
     }
 
-    fn set_fields(
-        &mut self,
-        index: u32,
-        fields: &Fields,
-        names: &[AttributeInfo],
-    ) -> Result<(), DataError> {
-        self.0[index as usize] = L::from_fields(fields, names)?;
-        Ok(())
+    fn replace_by_last(&mut self, index: u32) {
+        if let Some(last) = self.0.pop() {
+            self.0[index as usize] = last;
+        }
     }
 
     fn to_fields(&self, index: u32, names: &[AttributeInfo]) -> Fields {

@@ -177,7 +177,7 @@ impl Draft {
         &self,
         store: &Store,
         place: Place,
-        same: impl FnMut(u32) -> bool,
+        same: impl Fn(u32) -> bool,
     ) -> Option<NodeId> {
         self.key().find(store, place, same)
     }

@@ -64,7 +64,20 @@ impl<'a> Key<'a> {
         self,
         store: &Store,
         place: Place,
-        mut same_attributes: impl FnMut(u32) -> bool,
+        same_attributes: impl Fn(u32) -> bool,
+    ) -> Option<NodeId> {
+        // A user's debug build then has no copy of the search for each of its constructors.
+        #[cfg(debug_assertions)]
+        let same_attributes: &dyn Fn(u32) -> bool = &same_attributes;
+        self.search(store, place, same_attributes)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn search(
+        self,
+        store: &Store,
+        place: Place,
+        same_attributes: impl Fn(u32) -> bool,
     ) -> Option<NodeId> {
         store.find(
             place,

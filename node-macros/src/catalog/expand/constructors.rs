@@ -1,7 +1,7 @@
 //! A typed constructor for each opcode.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{ToTokens, quote};
 
 use super::{Code, Expander, Passing, lints};
 use crate::catalog::model::Layout;
@@ -12,7 +12,8 @@ use crate::tokens::{Number, nested};
 /// A constructor but for its name and its opcode's number, which goes before `arguments`.
 struct Shape {
     signature: TokenStream,
-    method: TokenStream,
+    function: TokenStream,
+    receiver: TokenStream,
     arguments: TokenStream,
     finish: TokenStream,
 }
@@ -23,8 +24,8 @@ impl Expander<'_> {
         let methods = shapes.iter().filter_map(|(index, opcode, shape)| {
             let name = Ident::new(opcode.constructor.as_ref()?, opcode.name.span);
             let (docs, index) = (opcode.documentation(), Number(index));
-            let Shape { signature, method, arguments, finish } = shape;
-            Some(quote!(#docs #[inline] pub fn #name #signature { self.0.#method(#index #arguments) #finish }))
+            let Shape { signature, function, receiver, arguments, finish } = shape;
+            Some(quote!(#docs #[inline] pub fn #name #signature { #function(#receiver #index #arguments) #finish }))
         });
         let lints = lints();
         let public = quote! {
@@ -36,7 +37,15 @@ impl Expander<'_> {
             #lints
             pub struct Constructors<'g>(&'g mut Graph);
         };
-        Code { public, private: quote!(impl Constructors<'_> { #(#methods)* }) }
+        // Most constructors call one of these, which the compiler checks faster than a method
+        // behind `DerefMut`.
+        let private = quote! {
+            #[inline] fn __build1(ins: Constructors<'_>, opcode: u16, a: NodeId) -> Built { ins.0.build1(opcode, a) }
+            #[inline] fn __build2(ins: Constructors<'_>, opcode: u16, a: NodeId, b: NodeId) -> Built { ins.0.build2(opcode, a, b) }
+            #[inline] fn __build3(ins: Constructors<'_>, opcode: u16, a: NodeId, b: NodeId, c: NodeId) -> Built { ins.0.build3(opcode, a, b, c) }
+            impl Constructors<'_> { #(#methods)* }
+        };
+        Code { public, private }
     }
 
     fn shape(&self, layout: &Layout, pool: Option<usize>) -> Shape {
@@ -63,7 +72,11 @@ impl Expander<'_> {
         let (built, finish) = outcome(layout);
         let signature = quote!((self #(, #parameters)*) -> #built);
         let (method, arguments) = self.request(layout, pool);
-        Shape { signature, method, arguments, finish }
+        let (function, receiver) = match layout.is_plain() {
+            true => (ident(&format!("__{method}")).into_token_stream(), quote!(self,)),
+            false => (quote!(self.0.#method), quote!()),
+        };
+        Shape { signature, function, receiver, arguments, finish }
     }
 
     /// The graph's method that builds a node of this layout, and its arguments after the opcode. They
@@ -78,7 +91,7 @@ impl Expander<'_> {
         let values = nested(layout.fields.iter().map(|field| field.name.local()));
         // The last pool is that of rows with no attributes.
         let number = Number(pool.unwrap_or(self.pools.items.len()));
-        if layout.is_inline() && pool.is_none() && given.is_empty() && !names.is_empty() {
+        if layout.is_plain() {
             let method = ident(&format!("build{}", names.len()));
             (quote!(#method), quote!(#(, #names)*))
         } else if layout.is_fixed() && given.iter().all(|(_, source)| *source == Source::Given) {
@@ -140,6 +153,12 @@ fn outcome(layout: &Layout) -> (TokenStream, TokenStream) {
 }
 
 impl Layout {
+    /// Whether a node is no more than an opcode and one to three operands.
+    fn is_plain(&self) -> bool {
+        let has_more = !self.fields.is_empty() || self.given().next().is_some();
+        self.is_inline() && !has_more && self.operands().next().is_some()
+    }
+
     fn given_names(&self) -> impl Iterator<Item = (Ident, Source)> {
         self.given().map(|result| (self.given_name(result).local(), result.source))
     }

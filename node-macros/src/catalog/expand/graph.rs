@@ -10,7 +10,8 @@ use crate::tokens::{Number, nested};
 impl Expander<'_> {
     pub(super) fn graph(&self) -> Code {
         let (runtime, lints) = (self.runtime, lints());
-        // The last has no fields, so that rows without attributes can be built like the others.
+        // The last has no fields, so that rows without attributes can be built like the others. It
+        // stays empty, and only constructors see it.
         let count = self.pools.items.len() + 1;
         let lists =
             self.pools.items.iter().copied().chain([&[][..]]).map(|fields| {
@@ -19,6 +20,7 @@ impl Expander<'_> {
         let aliases: Vec<_> = (0..count).map(|pool| ident(&format!("__Fields{pool}"))).collect();
         let (numbers, pools): (Vec<_>, Vec<_>) =
             (0..count).map(|pool| (Number(pool), pool_name(pool))).unzip();
+        let (shown_numbers, shown) = (&numbers[..count - 1], &pools[..count - 1]);
         let lifetime = self.view_lifetime();
         let public = quote! {
             /// A graph of this table's nodes.
@@ -33,10 +35,10 @@ impl Expander<'_> {
 
             impl Pools for __Pools {
                 fn get(&self, pool: u16) -> Option<&dyn AnyPool> {
-                    match pool { #(#numbers => Some(&self.#pools),)* _ => None }
+                    match pool { #(#shown_numbers => Some(&self.#shown),)* _ => None }
                 }
                 fn get_mut(&mut self, pool: u16) -> Option<&mut dyn AnyPool> {
-                    match pool { #(#numbers => Some(&mut self.#pools),)* _ => None }
+                    match pool { #(#shown_numbers => Some(&mut self.#shown),)* _ => None }
                 }
             }
 
