@@ -6,7 +6,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::trace::ir::Graph;
 use super::trace::{
-    self, Hand, Request, Workload, by_constructor, by_egg, by_hand, by_opcode, replay,
+    self, Hand, Request, Workload, by_constructor, by_egg, by_hand, by_opcode, by_push, replay,
 };
 use super::{IndexSet, Interner, MapAndVec};
 use crate::heap::held;
@@ -40,6 +40,7 @@ pub fn run() {
             "`FxHashMap` + `Vec`",
             "`IndexSet`",
             "egg",
+            "`Vec::push` alone",
             "Against the fastest",
         ],
     );
@@ -57,7 +58,9 @@ pub fn run() {
             [ours, map, set, f64::NAN]
         };
         let ratio = times[1].min(times[2]).min(times[3]) / times[0];
-        row(workload.name, &times, at_least(ratio, if ratios.len() < 4 { 2.0 } else { 1.0 }));
+        let floor = race(requests, [&mut entrant(&traces, by_push, Vec::len)]);
+        let verdict = at_least(ratio, if ratios.len() < 4 { 2.0 } else { 1.0 });
+        row(workload.name, &[&times[..], &floor].concat(), verdict);
         ratios.push(ratio);
         against_egg.extend(Some(times[3] / times[0]).filter(|ratio| !ratio.is_nan()));
     }

@@ -204,6 +204,13 @@ pub fn by_hand(interner: &mut impl Interner<Hand>, request: Request, ids: &[u32]
     interner.intern(hand(request, ids, |number| number))
 }
 
+/// Shares nothing: the cost of the loop that every entrant pays.
+#[inline(always)]
+pub fn by_push(nodes: &mut Vec<Hand>, request: Request, ids: &[u32]) -> u32 {
+    nodes.push(hand(request, ids, |number| number));
+    nodes.len() as u32 - 1
+}
+
 egg::define_language! {
     pub enum Egg {
         Param(u32),

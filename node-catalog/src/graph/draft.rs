@@ -173,12 +173,7 @@ impl Draft {
     }
 
     #[inline]
-    pub fn find(
-        &self,
-        store: &Store,
-        place: Place,
-        same: impl Fn(u32) -> bool,
-    ) -> Option<NodeId> {
+    pub fn find(&self, store: &Store, place: Place, same: impl Fn(u32) -> bool) -> Option<NodeId> {
         self.key().find(store, place, same)
     }
 

@@ -140,9 +140,8 @@ impl Plan {
             *input = types[if index < before { index } else { index + count }];
         }
         let lead = pick(inputs, self.lead);
-        let wrong = types[before..][..count]
-            .iter()
-            .fold(0, |wrong, &ty| wrong | self.spread.test(ty, lead));
+        let spread = if self.spread.care == 0 { &[] } else { &types[before..][..count] };
+        let wrong = spread.iter().fold(0, |wrong, &ty| wrong | self.spread.test(ty, lead));
         wrong == 0 && self.accept(inputs, results)
     }
 }
