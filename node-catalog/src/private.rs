@@ -51,7 +51,7 @@ pub mod prelude {
 with_alloc! {
     pub use alloc::{string::String, vec, vec::Vec};
 
-    pub use crate::attribute::field::{Field, Marks, Role, merge_with, test_with};
+    pub use crate::attribute::field::{Field, Marks, Role, is_below, merge_with, test_with};
     pub use crate::attribute::peek::{Peek, PeekCopy, PeekReference};
     pub use crate::eval::input::{Lanes, Many, Maybe, Scalar, Unseen};
     pub use crate::eval::kernel::{After, Lanewise, Whole};

@@ -1,6 +1,7 @@
 //! The one definition of what a field's markers mean.
 
 use alloc::{borrow::Cow, format};
+use core::any::Any;
 use core::fmt::Debug;
 use core::hash::{Hash, Hasher};
 use core::marker::PhantomData;
@@ -221,6 +222,15 @@ impl DataError {
     fn missing(name: &str) -> DataError {
         DataError(format!("`{name}` is missing"))
     }
+}
+
+/// `plainly`, which is `a < b`, but for floats. Those go by their total order, so that a merge does
+/// not depend on which request came first.
+#[inline]
+pub fn is_below(a: &dyn Any, b: &dyn Any, plainly: bool) -> bool {
+    let single = a.downcast_ref().zip(b.downcast_ref()).map(|(a, b)| f32::total_cmp(a, b));
+    let double = a.downcast_ref().zip(b.downcast_ref()).map(|(a, b)| f64::total_cmp(a, b));
+    single.or(double).map_or(plainly, |order| order.is_lt())
 }
 
 /// A function for `#[merge(with = …)]`. `Form` only keeps the three forms apart.

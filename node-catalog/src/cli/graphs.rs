@@ -90,6 +90,9 @@ impl<O: Catalog + From<B>, B: Catalog> ToolsFor<O, B> {
             for (rule, times) in folded.into_iter().chain(rewritten.fired) {
                 report(&format!("{times:>7} {rule}"));
             }
+            if !rewritten.is_complete {
+                report("the steps ran out, so another run may do more");
+            }
         }
         graph.to_named_text(roots, names)
     }

@@ -3,7 +3,6 @@
 use alloc::vec::Vec;
 
 use super::draft::{Draft, Request};
-use super::edit::Cascade;
 use crate::attribute::Fields;
 use crate::table::rows::Base;
 use crate::{AnyGraph, Catalog, Error, ErrorKind, Graph, IdMap, NodeId, NodeMap, Type};
@@ -57,6 +56,8 @@ struct Copier<'a> {
     map: NodeMap<Option<NodeId>>,
     /// A placeholder for each id that was needed before its node was copied.
     stand_ins: NodeMap<Option<NodeId>>,
+    /// Placeholders, each with the node that has since been copied.
+    fillings: Vec<(NodeId, NodeId)>,
     /// The target's `id_bound` before the copy.
     start: usize,
     /// The attributes that older nodes had before a copy merged into them.
@@ -87,9 +88,11 @@ impl AnyGraph {
         let order = source.order(&source.live_roots(roots)?, Some(&map))?;
 
         let start = self.id_bound();
-        let (stand_ins, originals, draft) = (NodeMap::new(), Vec::new(), Draft::new());
-        let mut copier = Copier { source, target: self, map, stand_ins, start, originals, draft };
-        if let Err(error) = order.into_iter().try_for_each(|node| copier.node(node, &base)) {
+        let ((stand_ins, fillings, originals), draft) = (Default::default(), Draft::new());
+        let mut copier =
+            Copier { source, target: self, map, stand_ins, fillings, start, originals, draft };
+        let copied = order.into_iter().try_for_each(|node| copier.node(node, &base));
+        if let Err(error) = copied.and_then(|()| copier.close_loops()) {
             copier.undo();
             return Err(error);
         }
@@ -129,12 +132,16 @@ impl Copier<'_> {
             self.remember_equal(request, to, entry);
             staged = Some(entry);
         }
-        let copy = self.target.staged(request, staged)?;
+        let is_lost = |position| !source.store.is_live(node.plus(position));
+        let copy = match source.store.ids(node).all(|id| source.store.is_live(id)) {
+            true => self.target.staged(request, staged)?,
+            false => self.target.build_partial(request, staged.unwrap_or(0), &is_lost)?,
+        };
         self.draft = draft;
         let pairs = source.store.ids(node).zip(self.target.store.ids(copy));
         for (id, copy) in pairs.filter(|&(id, _)| source.store.is_live(id)) {
             self.map[id].get_or_insert(copy);
-            self.close_loop(id, copy)?;
+            self.note_arrival(id, copy)?;
         }
         Ok(())
     }
@@ -175,6 +182,7 @@ impl Copier<'_> {
     }
 
     fn undo(self) {
+        self.target.store.defers_checks = false;
         self.target.remove_since(self.start);
         for (id, fields) in self.originals.into_iter().rev() {
             let node = self.target.expect_node(id);
@@ -194,6 +202,7 @@ impl Copier<'_> {
         }
         let ty = self.ty(self.source.ty(id))?;
         let placeholder = self.target.placeholder(ty)?;
+        self.target.store.defers_checks = true;
         self.stand_ins[id] = Some(placeholder);
         Ok(placeholder)
     }
@@ -202,15 +211,26 @@ impl Copier<'_> {
         ty.node().map_or(Ok(ty), |node| self.id(node).map(Type::declared_by))
     }
 
-    /// Ends a placeholder as soon as its node exists, or later nodes would take it for another type.
-    fn close_loop(&mut self, id: NodeId, copy: NodeId) -> Result<(), Error> {
+    /// Notes the node that a placeholder stands for, if `id` has one.
+    fn note_arrival(&mut self, id: NodeId, copy: NodeId) -> Result<(), Error> {
         let Some(placeholder) = self.stand_ins[id] else { return Ok(()) };
         let copy = self.target.resolve(copy);
         let (from, to) = (self.target.ty(placeholder), self.target.ty(copy));
         if from != to {
             return Err(self.target.type_change(id, from, to));
         }
-        self.target.redirect(placeholder, copy, &mut Cascade::default());
+        match from {
+            // At once, or later nodes would take the two for different types.
+            Type::TYPE => self.target.fill_placeholders(&[(placeholder, copy)]),
+            _ => self.fillings.push((placeholder, copy)),
+        }
         Ok(())
+    }
+
+    fn close_loops(&mut self) -> Result<(), Error> {
+        if !self.fillings.is_empty() {
+            self.target.fill_placeholders(&self.fillings);
+        }
+        self.target.run_deferred_checks(self.start).map_err(|(_, error)| error)
     }
 }

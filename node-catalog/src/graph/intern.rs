@@ -133,13 +133,33 @@ impl AnyGraph {
         let same = |other| entries.same_key(index, other);
         let id = match place.and_then(|place| key.find(&self.store, place, same)) {
             Some(id) => {
-                self.pools.at_mut(pool).merge(self.store.record(id).attributes(), index);
+                self.merge_staged(key, results, pool, index, id)?;
                 id
             }
             None => self.store.append(key, results, index, place)?,
         };
         self.note_uses(id);
         Ok(id)
+    }
+
+    /// Merges the entry `index` into the attributes of `id`, unless a `check` refuses the outcome.
+    fn merge_staged(
+        &mut self,
+        key: Key<'_>,
+        results: &mut [Type],
+        pool: u16,
+        index: u32,
+        id: NodeId,
+    ) -> Result<(), Error> {
+        let stored = self.store.record(id).attributes();
+        let before = key.signature.storage.hooks.map(|_| self.stored_attributes(id));
+        self.pools.at_mut(pool).merge(stored, index);
+        let Some(before) = before else { return Ok(()) };
+        self.check(key, Attributes::Pooled(stored), results).inspect_err(|_| {
+            let restored =
+                self.pools.at_mut(pool).set_fields(stored, &before, key.signature.attributes);
+            restored.expect("`from_data` accepts what `to_data` gives");
+        })
     }
 
     /// Makes the declared types in a pool's entry the live ones that they now mean.
@@ -279,13 +299,20 @@ impl<P: Pools> AnyGraph<P> {
                 arguments.merge_into(&mut pool.0[stored]);
                 id
             }
-            // A `check` function must see merged attributes too.
+            // A `check` function must see merged attributes too, as asked for and as they end up.
             _ => {
                 let values = arguments.into_owned();
                 (self as &AnyGraph).check(key, Attributes::Held(&values), results)?;
                 match found {
                     Some(id) => {
-                        values.merge_into(&mut self.pools.pool().0[stored]);
+                        let mut merged = self.pools.pool().0[stored].clone();
+                        values.merge_into(&mut merged);
+                        if !merged.same(&values, Scope::Everything)
+                            && !merged.same(&self.pools.pool().0[stored], Scope::Everything)
+                        {
+                            (self as &AnyGraph).check_held(key, &merged, results)?;
+                        }
+                        self.pools.pool().0[stored] = merged;
                         id
                     }
                     None => {

@@ -98,14 +98,12 @@ impl AnyGraph {
 
     /// Builds a node that is never shared, and has lost the results at the positions that `is_lost`
     /// accepts. A refusal may leave an unused entry in a pool.
-    #[cfg(any(feature = "text", feature = "serde"))]
     pub(crate) fn build_partial(
         &mut self,
         request: Request<'_>,
-        attributes: &[(Cow<'static, str>, Data)],
+        entry: u32,
         is_lost: &dyn Fn(usize) -> bool,
     ) -> Result<NodeId, Error> {
-        let entry = self.stage_fields(request.opcode(), attributes)?;
         if let Some(pool) = self.table().signature(request.opcode()).storage.pool {
             self.settle_attributes(request.opcode(), pool, entry)?;
         }
@@ -120,7 +118,7 @@ impl AnyGraph {
     }
 
     /// Puts attributes at the end of their pool.
-    pub(super) fn stage_fields(
+    pub(crate) fn stage_fields(
         &mut self,
         opcode: u16,
         fields: &[(Cow<'static, str>, Data)],

@@ -142,6 +142,20 @@ impl<'g> Reader<'g> {
         flexible.map(move |(position, _)| self.many(position).len() as u32)
     }
 
+    /// The counts for `len` operands in place of this node's, or none if `len` decides them.
+    pub(crate) fn counts_for(self, len: usize) -> Vec<u32> {
+        let signature = self.signature();
+        let mut counts: Vec<u32> = self.counts().take(signature.stored_counts()).collect();
+        let before = signature.arity.min + counts.iter().sum::<u32>() as usize;
+        let flexible = signature.operands.iter().filter(|row| row.count != Count::One);
+        let mut variadic =
+            flexible.zip(&mut counts).filter(|(row, _)| row.count == Count::Variadic);
+        if let (Some((_, count)), None) = (variadic.next(), variadic.next()) {
+            *count = (*count as usize + len).saturating_sub(before) as u32;
+        }
+        counts
+    }
+
     /// The types that the caller gave.
     pub(crate) fn given(self) -> impl Iterator<Item = Type> + 'g {
         self.signature().given(self.graph.store.result_types(self.id))

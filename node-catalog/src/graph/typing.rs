@@ -30,6 +30,17 @@ impl AnyGraph {
         checked
     }
 
+    /// [`AnyGraph::check`] for a rare path, which should not have a copy of it.
+    #[cold]
+    pub(super) fn check_held(
+        &self,
+        key: Key<'_>,
+        attributes: &dyn Positions,
+        results: &mut [Type],
+    ) -> Result<(), Error> {
+        self.check(key, Attributes::Held(attributes), results)
+    }
+
     /// Checks a key and fills in its result types. For a row with no result there may be room for one.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn check(
@@ -206,6 +217,9 @@ impl AnyGraph {
         let Some(hooks) = signature.storage.hooks else { return Ok(()) };
         if let Some(infer) = hooks.infer {
             self.infer(infer, key, attributes, results)?;
+        }
+        if self.store.defers_checks {
+            return Ok(());
         }
         let candidate = Candidate { graph: self, key, attributes, results };
         hooks

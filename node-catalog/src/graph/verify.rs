@@ -39,6 +39,24 @@ impl AnyGraph {
         self.order(&nodes, None).map(drop)
     }
 
+    /// Ends a deferral of `check` functions, and runs those of the nodes from the id `start` on.
+    pub(crate) fn run_deferred_checks(&mut self, start: usize) -> Result<(), (NodeId, Error)> {
+        if !core::mem::take(&mut self.store.defers_checks) {
+            return Ok(());
+        }
+        for id in (start..self.id_bound()).map(NodeId::from_index) {
+            let record = *self.store.record(id);
+            if let Some(signature) = self.store.signature(&record)
+                && signature.storage.hooks.is_some()
+                && self.store.handle(self.store.first(id)) == Some(id)
+            {
+                self.draft.load(&self.store, self.store.first(id), signature);
+                self.check_draft(Attributes::Pooled(record.attributes())).map_err(|it| (id, it))?;
+            }
+        }
+        Ok(())
+    }
+
     /// Says whether the node should be in the index.
     fn verify_node(
         &self,

@@ -20,7 +20,7 @@ use alloc::vec::Vec;
 use core::{fmt, marker::PhantomData};
 
 use self::grower::Grower;
-use crate::rules::samples::Sampler;
+use crate::rules::samples::{Hints, Sampler};
 use crate::table::OpcodeInfo;
 use crate::{AnyGraph, Catalog, Graph, NodeId, OpcodeSet, Value};
 
@@ -35,7 +35,8 @@ pub struct Generator<O> {
 impl<O: Catalog> Generator<O> {
     /// A generator that draws from every opcode.
     pub fn new(seed: u64) -> Self {
-        let (sampler, opcodes) = (Sampler::new(seed, &[]), O::TABLE.opcodes().collect());
+        let (sampler, opcodes) =
+            (Sampler::new(seed, Hints::default()), O::TABLE.opcodes().collect());
         Generator { sampler, opcodes, catalog: PhantomData }
     }
 

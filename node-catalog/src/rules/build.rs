@@ -1,7 +1,8 @@
 //! Turns a [`Template`] into nodes.
 //!
 //! The macro has decided every lane. Lengths, and whether a `num` is a vector, come from the type
-//! that is wanted and from the nodes that the pattern bound.
+//! that is wanted and from the nodes that the pattern bound. Where those leave a length open, as under
+//! a reduction, it is that of the vectors that the pattern matched.
 
 use alloc::vec::Vec;
 use core::fmt;
@@ -15,8 +16,8 @@ pub(crate) struct Builder<'a> {
     pub graph: &'a mut AnyGraph,
     pub base: &'a Base,
     pub bound: &'a mut Bound,
-    /// Lends its length to a type that nothing else decides.
-    pub shape: Type,
+    /// For the checker, which builds patterns: gives each type that nothing else decides.
+    pub choose: Option<&'a dyn Fn() -> Type>,
     /// The node of each op in the template, operands first.
     pub ops: &'a mut Vec<NodeId>,
 }
@@ -27,7 +28,9 @@ pub(crate) enum Refusal {
     Graph(Error),
     ChangesType(Type, Type),
     NoConstant(Type),
+    OpenLength,
     Effect,
+    Cycle,
     /// The replacement contains the node that it replaces.
     Regress,
 }
@@ -48,6 +51,8 @@ impl Builder<'_> {
                 Err(Refusal::ChangesType(ty, found))
             } else if new == root {
                 Ok(new)
+            } else if self.closes_a_cycle(root, new) {
+                Err(Refusal::Cycle)
             } else if self.ops.iter().any(|&op| self.graph.operands(op).contains(&root)) {
                 Err(Refusal::Regress)
             } else if self.keeps_effects(rule, root) {
@@ -57,6 +62,12 @@ impl Builder<'_> {
             }
         });
         built.inspect_err(|_| self.graph.remove_since(start))
+    }
+
+    /// Only a pattern that looks through a `cyclic` op can bind a node that is built on its root.
+    fn closes_a_cycle(&self, root: NodeId, new: NodeId) -> bool {
+        self.bound.matched.iter().any(|&op| self.graph.is_cyclic(op))
+            && self.graph.check_short_cycle(root, &[new], |id| id == root).is_err()
     }
 
     /// Inner nodes of the pattern stay in the graph, so only the root's effect is at stake. A trap is
@@ -89,9 +100,7 @@ impl Builder<'_> {
                 if let Some(id) = self.bound.nodes[usize::from(index)] {
                     return Ok(id);
                 }
-                let ty = wanted.unwrap_or_else(|| {
-                    self.shaped(lane.or(self.shape.lane()).unwrap_or(Lane::I32))
-                });
+                let ty = wanted.map_or_else(|| self.open_type(lane), Ok)?;
                 return Ok(
                     *self.bound.nodes[usize::from(index)].insert(self.graph.placeholder(ty)?)
                 );
@@ -107,7 +116,8 @@ impl Builder<'_> {
             Template::Literal(bits, lane) => (bits, lane),
             Template::Computed(bits, lane) => (bits(), lane),
         };
-        let ty = wanted.and_then(|ty| ty.with_lane(lane)).unwrap_or_else(|| self.shaped(lane));
+        let ty = wanted.and_then(|ty| ty.with_lane(lane));
+        let ty = ty.map_or_else(|| self.open_type(Some(lane)), Ok)?;
         let value = Value::from_splat_bits(ty, bits).ok_or(Refusal::NoConstant(ty))?;
         Ok(self.graph.build_constant(&value).ok_or(Refusal::NoConstant(ty))??)
     }
@@ -123,10 +133,15 @@ impl Builder<'_> {
         let signature = self.graph.table().signature(opcode);
         // Most operands are bound nodes, and then the graph's own check works out the rest.
         let mut bindings = None;
-        let mut expected = |builder: &Self, rule| {
-            bindings
-                .get_or_insert_with(|| builder.decide(signature, lane, operands, wanted))
-                .expected(rule)
+        let mut expected = |builder: &Self, rule| -> Result<Option<Type>, Refusal> {
+            let bindings =
+                bindings.get_or_insert_with(|| builder.bindings(signature, lane, operands, wanted));
+            if bindings.expected(rule).is_none()
+                && !matches!(rule, TypeRule::Any | TypeRule::Kind { .. })
+            {
+                fill_gaps(bindings, signature, builder.open_type(bindings.lane())?);
+            }
+            Ok(bindings.expected(rule))
         };
         let (mut few, mut many) = ([NodeId(0); 4], Vec::new());
         let ids = few.get_mut(..operands.len()).unwrap_or_else(|| {
@@ -138,7 +153,7 @@ impl Builder<'_> {
         {
             *id = match self.bound_node(template) {
                 Some(id) => id,
-                None => self.build(template, expected(self, rule))?,
+                None => self.build(template, expected(self, rule)?)?,
             };
         }
         let mut given = Vec::new();
@@ -148,8 +163,10 @@ impl Builder<'_> {
             .enumerate()
             .filter(|(_, result)| result.source != Source::Derived)
         {
-            let ty = wanted.filter(|_| position == 0).or_else(|| expected(self, result.ty));
-            given.push(ty.unwrap_or(self.shape));
+            given.push(match wanted.filter(|_| position == 0) {
+                Some(ty) => ty,
+                None => expected(self, result.ty)?.map_or_else(|| self.open_type(None), Ok)?,
+            });
         }
         let fields = attributes.map_or(&[][..], |index| &self.bound.attributes[usize::from(index)]);
         let id = self.graph.build_request(Request::Flat(opcode, ids, &given), fields)?;
@@ -166,33 +183,7 @@ impl Builder<'_> {
         }
     }
 
-    /// What the row's type names stand for, with the shape filling any gap.
-    fn decide(
-        &self,
-        signature: &Signature,
-        lane: Option<Lane>,
-        operands: &[Template],
-        wanted: Option<Type>,
-    ) -> Bindings {
-        let mut bindings = self.bindings(signature, lane, operands, wanted);
-        if let Some(lane) = bindings.lane().or(self.shape.lane()) {
-            let has = |rule| signature.operands.iter().any(|operand| operand.ty == rule);
-            let vector =
-                Some(self.shaped(lane)).filter(|ty| ty.is_vector()).or(Type::vector(lane, 1));
-            match vector {
-                _ if has(TypeRule::Num) && bindings.expected(TypeRule::Num).is_none() => {
-                    bindings.bind(TypeRule::Num, self.shaped(lane))
-                }
-                Some(vector) if bindings.expected(TypeRule::Num).is_none() => {
-                    bindings.bind(TypeRule::Vec, vector)
-                }
-                _ => {}
-            }
-            bindings.bind(TypeRule::Same, self.shaped(lane));
-        }
-        bindings
-    }
-
+    /// What the row's type names stand for, as far as the wanted type and bound nodes decide.
     fn bindings(
         &self,
         signature: &Signature,
@@ -226,9 +217,36 @@ impl Builder<'_> {
         }
     }
 
-    fn shaped(&self, lane: Lane) -> Type {
-        self.shape.with_lane(lane).unwrap_or(Type::scalar(lane))
+    /// A type, of `lane` if that is known, for a place where nothing decides it.
+    fn open_type(&self, lane: Option<Lane>) -> Result<Type, Refusal> {
+        let shape = self.choose.map_or_else(|| self.matched_shape(lane), |choose| Ok(choose()))?;
+        Ok(lane.map_or(shape, |lane| shape.with_lane(lane).unwrap_or(Type::scalar(lane))))
     }
+
+    /// A type as long as the matched vectors, or as those of `lane` if there are any. They must agree.
+    fn matched_shape(&self, lane: Option<Lane>) -> Result<Type, Refusal> {
+        let (graph, ops) = (&*self.graph, &self.bound.matched);
+        let parts = ops.iter().chain(ops.iter().flat_map(|&op| graph.operands(op)));
+        let vectors = parts.map(|&id| graph.ty(id)).filter(|ty| ty.is_vector());
+        let has_lane = vectors.clone().any(|ty| ty.lane() == lane);
+        let mut lenders = vectors.filter(|ty| !has_lane || ty.lane() == lane);
+        let shape = lenders.next().unwrap_or(graph.ty(ops[0]));
+        let agrees = |ty: Type| ty.with_lane(Lane::Bool) == shape.with_lane(Lane::Bool);
+        if lenders.all(agrees) { Ok(shape) } else { Err(Refusal::OpenLength) }
+    }
+}
+
+/// Makes each of a row's type names that is still open like `shape`.
+fn fill_gaps(bindings: &mut Bindings, signature: &Signature, shape: Type) {
+    let Some(lane) = shape.lane() else { return };
+    if bindings.expected(TypeRule::Num).is_none() {
+        if signature.operands.iter().any(|operand| operand.ty == TypeRule::Num) {
+            bindings.bind(TypeRule::Num, shape);
+        } else if let Some(ty) = Some(shape).filter(|ty| ty.is_vector()).or(Type::vector(lane, 1)) {
+            bindings.bind(TypeRule::Vec, ty);
+        }
+    }
+    bindings.bind(TypeRule::Same, shape);
 }
 
 fn rules(signature: &Signature, len: usize) -> impl Iterator<Item = TypeRule> + use<> {
@@ -282,6 +300,8 @@ impl fmt::Display for Refusal {
                 write!(f, "it would change the type from {from} to {to}")
             }
             Refusal::NoConstant(ty) => write!(f, "the table has no `constant` row for {ty}"),
+            Refusal::OpenLength => f.write_str("nothing decides the length of a vector in it"),
+            Refusal::Cycle => f.write_str("it would leave a cycle with no `cyclic` op"),
             Refusal::Effect => f.write_str("it would drop or add an effect"),
             Refusal::Regress => f.write_str("its replacement contains the node that it replaces"),
         }

@@ -32,7 +32,8 @@ pub struct Rule {
     pub inexact: bool,
     pub unchecked: bool,
     /// The numbers that the rule mentions, for the checker to try.
-    pub hints: &'static [i128],
+    pub integers: &'static [i128],
+    pub floats: &'static [f64],
 }
 
 /// Tests a pattern and its guard, and fills in what the replacement needs.
@@ -88,6 +89,8 @@ pub enum Template {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Bound {
+    /// The node of each op in the pattern, the root first.
+    pub matched: Vec<NodeId>,
     pub nodes: Vec<Option<NodeId>>,
     pub constants: Vec<u128>,
     pub attributes: Vec<Fields>,
@@ -95,7 +98,9 @@ pub struct Bound {
 
 impl Bound {
     #[inline]
-    pub fn set(&mut self, nodes: &[NodeId], constants: &[u128]) {
+    pub fn set(&mut self, matched: &[NodeId], nodes: &[NodeId], constants: &[u128]) {
+        self.matched.clear();
+        self.matched.extend(matched);
         self.nodes.clear();
         self.nodes.extend(nodes.iter().copied().map(Some));
         self.constants.clear();

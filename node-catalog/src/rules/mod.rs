@@ -31,6 +31,8 @@ pub struct RuleSet<O> {
 pub struct Rewritten {
     /// What each root became.
     pub roots: Vec<NodeId>,
+    /// False if the rules took so many steps that some chains of them were cut short.
+    pub is_complete: bool,
     /// How many results became constants.
     pub folded: u64,
     /// Each rule that fired, with how often, in the order of the rules.
@@ -95,6 +97,8 @@ impl<O: Catalog> Graph<O> {
     /// Nodes are replaced in place, so their other users see the change too. No node changes its type
     /// and no effect is dropped or repeated: a rule that would do so does not fire. Nodes that fall out
     /// of use stay until `remove_dead`.
+    ///
+    /// A call clears tables as large as the whole graph, so give many roots to [`Graph::rewrite_all`].
     ///
     /// # Errors
     /// If the nodes include a placeholder or an illegal cycle, or if the rules loop. The graph is then

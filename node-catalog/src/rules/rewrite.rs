@@ -1,7 +1,7 @@
 //! Applying rules to a graph until none fires.
 //!
-//! Nodes are visited operands first, so one pass is enough unless a loop carries a change back to a
-//! node that was already visited. What a rule builds is visited at once.
+//! Nodes are visited operands first, so one pass is enough for a graph without loops. What a rule
+//! builds is visited at once, and so is a visited node that a loop carries the change back to.
 
 use alloc::{vec, vec::Vec};
 
@@ -10,7 +10,7 @@ use super::compiled::{Bound, Matcher, Segment};
 use super::{Rewritten, fold::Folder};
 use crate::eval::meaning::Meanings;
 use crate::graph::edit::Cascade;
-use crate::{AnyGraph, Error, ErrorKind, NodeId, NodeMap, Type};
+use crate::{AnyGraph, Error, ErrorKind, NodeId, NodeMap};
 
 pub(super) struct Rewriter<'a> {
     graph: &'a mut AnyGraph,
@@ -23,12 +23,32 @@ pub(super) struct Rewriter<'a> {
     /// The nodes of the last replacement.
     built: Vec<NodeId>,
     visited: NodeMap<bool>,
-    /// Whether a visited node has changed.
-    again: bool,
     /// For each rule, how often it fired and at which step it last did.
     fired: Vec<(u64, u64)>,
     folded: u64,
     steps: u64,
+}
+
+/// How much rewriting a graph of some size may take.
+#[derive(Clone, Copy)]
+struct Budget {
+    /// The steps from one node. A rule may walk down a whole chain, so more means that rules loop.
+    node: u64,
+    /// The steps of a pass, after which a node gets [`Budget::LATE_NODE`]. Rules that walk a chain from
+    /// each of its nodes would take quadratic time.
+    pass: u64,
+    /// The passes that leave the graph no smaller. More means that rules loop.
+    idle_passes: u64,
+}
+
+impl Budget {
+    const LATE_NODE: u64 = 16;
+
+    fn new(nodes: usize) -> Budget {
+        let nodes = nodes as u64;
+        let pass = 1_000_000 + 32 * nodes;
+        Budget { node: 1000 + 4 * nodes, pass, idle_passes: pass / (nodes + 1000) }
+    }
 }
 
 impl<'a> Rewriter<'a> {
@@ -50,7 +70,6 @@ impl<'a> Rewriter<'a> {
             cascade,
             built,
             visited,
-            again: true,
             fired,
             folded: 0,
             steps: 0,
@@ -58,36 +77,51 @@ impl<'a> Rewriter<'a> {
     }
 
     pub fn run(mut self, roots: &[NodeId]) -> Result<Rewritten, Error> {
-        let (mut stack, mut limits) = (Vec::new(), None);
-        while core::mem::take(&mut self.again) {
-            let order = self.graph.order(&self.graph.live_roots(roots)?, None)?;
-            // A rule may walk down a whole chain from each of its nodes, but not for ever.
-            let nodes = order.len() as u64;
-            let (each, total) = *limits.get_or_insert((1000 + 4 * nodes, 1_000_000 + 32 * nodes));
-            self.visited.clear();
-            let pass_start = self.steps;
-            for first in order {
-                let start = self.steps;
-                stack.extend(self.graph.store.ids(first));
-                while let Some(id) = stack.pop() {
-                    self.visit(self.graph.resolve(id), &mut stack)?;
-                    if self.steps - start > each {
-                        return Err(self.endless(start + each / 2));
-                    }
-                }
-                if self.steps > total {
-                    return Err(self.endless(pass_start.min(total / 2)));
-                }
+        let mut order = self.graph.order(&self.graph.live_roots(roots)?, None)?;
+        let budget = Budget::new(order.len());
+        let (mut fewest, mut idle_passes) = (order.len(), 0);
+        let is_complete = loop {
+            let has_loops = order.iter().any(|&first| self.graph.is_cyclic(first));
+            let start = self.steps;
+            let is_complete = self.pass(&order, budget)?;
+            if !is_complete || !has_loops || self.steps == start {
+                break is_complete;
             }
-            // Each pass costs every node, so rules that loop across passes must run out too.
-            self.steps += if self.again { nodes / 2 + 1000 } else { 0 };
-        }
+            order = self.graph.order(&self.graph.live_roots(roots)?, None)?;
+            idle_passes += u64::from(order.len() >= fewest);
+            fewest = fewest.min(order.len());
+            if idle_passes > budget.idle_passes {
+                return Err(self.endless(start));
+            }
+        };
         let fired = self.names().zip(&self.fired).map(|(name, &(count, _))| (name, count));
         Ok(Rewritten {
             roots: roots.iter().map(|&root| self.graph.resolve(root)).collect(),
+            is_complete,
             folded: self.folded,
             fired: fired.filter(|&(_, count)| count > 0).collect(),
         })
+    }
+
+    /// Visits each node, and says whether the budget was enough.
+    fn pass(&mut self, order: &[NodeId], budget: Budget) -> Result<bool, Error> {
+        let (mut stack, mut is_complete, pass_start) = (Vec::new(), true, self.steps);
+        self.visited.clear();
+        for &first in order {
+            let start = self.steps;
+            let is_late = start - pass_start > budget.pass;
+            stack.extend(self.graph.store.ids(first));
+            while let Some(id) = stack.pop() {
+                self.visit(self.graph.resolve(id), &mut stack)?;
+                if self.steps - start > budget.node {
+                    return Err(self.endless(start + budget.node / 2));
+                } else if is_late && self.steps - start > Budget::LATE_NODE {
+                    is_complete = false;
+                    stack.clear();
+                }
+            }
+        }
+        Ok(is_complete)
     }
 
     #[inline]
@@ -102,8 +136,14 @@ impl<'a> Rewriter<'a> {
         };
         self.steps += 1;
         self.graph.redirect(id, new, &mut self.cascade);
-        let merged = self.cascade.merged.drain(..).map(|(gone, _)| gone);
-        self.again |= self.cascade.changed.drain(..).chain(merged).any(|node| self.visited[node]);
+        self.cascade.merged.clear();
+        for first in self.cascade.changed.drain(..) {
+            for id in self.graph.store.ids(first) {
+                if core::mem::take(&mut self.visited[id]) {
+                    stack.push(id);
+                }
+            }
+        }
         stack.push(new);
         stack.extend(self.built.iter().rev());
         Ok(())
@@ -133,12 +173,11 @@ impl<'a> Rewriter<'a> {
                 {
                     continue;
                 }
-                let shape = self.shape(id);
                 let mut builder = Builder {
                     graph: self.graph,
                     base,
                     bound: &mut self.bound,
-                    shape,
+                    choose: None,
                     ops: &mut self.built,
                 };
                 match builder.replacement(rule, case, id) {
@@ -160,15 +199,6 @@ impl<'a> Rewriter<'a> {
             }
         }
         Ok(None)
-    }
-
-    /// The root's type if that is a vector, else that of a vector that the pattern bound.
-    fn shape(&self, root: NodeId) -> Type {
-        let mut types = [root]
-            .into_iter()
-            .chain(self.bound.nodes.iter().flatten().copied())
-            .map(|id| self.graph.store.record(id).ty);
-        types.find(|ty| ty.is_vector()).unwrap_or(self.graph.store.record(root).ty)
     }
 
     fn names(&self) -> impl Iterator<Item = &'static str> {

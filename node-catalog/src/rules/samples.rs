@@ -11,13 +11,36 @@ use crate::{Lane, Type, Value};
 
 pub(crate) struct Sampler {
     pub rng: Rng,
-    /// Numbers to try besides the usual edges.
-    hints: &'static [i128],
+    hints: Hints,
     edges: [Vec<u128>; Lane::ALL.len()],
 }
 
+/// Numbers to try besides the usual edges, each with its neighbours and its negative.
+#[derive(Default)]
+pub(crate) struct Hints {
+    pub integers: &'static [i128],
+    pub floats: &'static [f64],
+    /// The bits of constants that may have been computed.
+    pub constants: Vec<(Lane, u128)>,
+}
+
+impl Hints {
+    fn bits(&self, lane: Lane) -> Vec<u128> {
+        let integers = self.integers.iter();
+        let floats =
+            integers.clone().map(|&number| number as f64).chain(self.floats.iter().copied());
+        let mut bits: Vec<u128> = match lane {
+            Lane::F32 => floats.map(|number| (number as f32).to_bits().into()).collect(),
+            Lane::F64 => floats.map(|number| number.to_bits().into()).collect(),
+            _ => integers.map(|&number| number as u128).collect(),
+        };
+        bits.extend(self.constants.iter().filter(|hint| hint.0 == lane).map(|hint| hint.1));
+        bits
+    }
+}
+
 impl Sampler {
-    pub fn new(seed: u64, hints: &'static [i128]) -> Sampler {
+    pub fn new(seed: u64, hints: Hints) -> Sampler {
         Sampler { rng: Rng::with_seed(seed), hints, edges: Default::default() }
     }
 
@@ -54,26 +77,22 @@ impl Sampler {
                 .chain(extreme)
                 .for_each(|value| [value, value | top].into_iter().for_each(&mut add));
             add(infinity + 1);
-            for &hint in self.hints {
-                add(if lane == Lane::F64 {
-                    (hint as f64).to_bits().into()
-                } else {
-                    (hint as f32).to_bits().into()
-                });
-            }
         } else {
             let small = [
                 0, 1, -1, 2, -2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65, 100, -100,
                 127, 128, -128, 255, 256,
             ];
-            let hinted = self.hints.iter().flat_map(|&hint| {
-                [hint, hint.wrapping_sub(1), hint.wrapping_add(1), hint.wrapping_neg()]
-            });
-            small.into_iter().chain(hinted).for_each(|value: i128| add(value as u128));
+            small.into_iter().for_each(|value: i128| add(value as u128));
             let half = 1 << (bits / 2);
             [top, top - 1, top + 1, top >> 1, half, half - 1, half >> 1, u128::MAX / 3]
                 .into_iter()
-                .for_each(add);
+                .for_each(&mut add);
+        }
+        for hint in self.hints.bits(lane) {
+            let negative = if lane.is_float() { hint ^ top } else { hint.wrapping_neg() };
+            [hint, hint.wrapping_sub(1), hint.wrapping_add(1), negative]
+                .into_iter()
+                .for_each(&mut add);
         }
         edges
     }
@@ -89,6 +108,11 @@ impl Sampler {
             4 if lane == Lane::F64 => (self.rng.f64() * 200.0 - 100.0).to_bits().into(),
             4 => self.rng.u8(..=64).into(),
             5 if lane.is_int() => 1 << self.rng.u32(..lane.width()),
+            5 if let Some((fraction, infinity)) = lane.fraction_bits().zip(lane.infinity()) => {
+                let one = infinity >> 1 >> fraction;
+                (one + self.rng.u128(..=28) - 14) << fraction
+                    | self.rng.u128(..2) << (lane.width() - 1)
+            }
             _ => self.rng.u128(..),
         };
         bits & lane.mask()

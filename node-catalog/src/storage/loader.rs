@@ -43,6 +43,8 @@ pub(crate) enum Unfinished {
         used: String,
         defined: String,
     },
+    /// A `check` function refuses this node, now that its loop is closed.
+    Rejected(NodeId, Error),
     Invalid(Error),
 }
 
@@ -99,6 +101,7 @@ impl<'g> Loader<'g> {
             return Ok(id);
         }
         let placeholder = self.graph.placeholder(ty)?;
+        self.graph.store.defers_checks = true;
         self.set(label, Slot::Awaited(placeholder));
         self.awaited.push((label, placeholder));
         Ok(placeholder)
@@ -133,7 +136,8 @@ impl<'g> Loader<'g> {
         if results.iter().all(Option::is_some) {
             return self.graph.build_request(request, attributes);
         }
-        self.graph.build_partial(request, attributes, &|at| matches!(results.get(at), Some(None)))
+        let entry = self.graph.stage_fields(request.opcode(), attributes)?;
+        self.graph.build_partial(request, entry, &|at| matches!(results.get(at), Some(None)))
     }
 
     fn fill_types(&mut self) {
@@ -157,6 +161,8 @@ impl<'g> Loader<'g> {
             fillings.extend(self.graph.store.is_live(placeholder).then_some((placeholder, id)));
         }
         self.graph.fill_placeholders(&fillings);
+        let checked = self.graph.run_deferred_checks(self.awaited[0].1.index());
+        checked.map_err(|(node, error)| Unfinished::Rejected(node, error))?;
         self.graph.verify().map_err(Unfinished::Invalid)
     }
 }

@@ -183,7 +183,7 @@ impl NodeLoader<'_> {
             Unfinished::Mistyped { used, defined, .. } => {
                 format!("a result is used as {used}, but defined later as {defined}")
             }
-            Unfinished::Invalid(error) => message(error),
+            Unfinished::Rejected(_, error) | Unfinished::Invalid(error) => message(error),
         })?;
         let root = |&number| match self.loader.defined(Label::Number(number)) {
             Some(id) => Ok(self.loader.graph.resolve(id)),

@@ -129,6 +129,9 @@ impl<'t, 'g> Labels<'t, 'g> {
                     format!("{placeholder} is used here as {used}, but defined later as {defined}");
                 Fault::new(token(placeholder).span(), self.places.reword(&message, self.text))
             }
+            Unfinished::Rejected(node, error) => {
+                Fault::new(token(node).span(), self.places.reword(&format!("{error}"), self.text))
+            }
             Unfinished::Invalid(error) => {
                 self.places.blame(&error, self.text).unwrap_or_else(|| {
                     let end = self.text.trim_end().len();

@@ -20,6 +20,8 @@ pub struct CaseExpander<'a> {
     tests: Vec<TokenStream>,
     /// Every name that is bound so far, with the local that holds its node, bits or attribute.
     bound: Vec<(String, Ident)>,
+    /// The local of each op in the pattern.
+    matched: Vec<Ident>,
     locals: usize,
     // What each side's template numbers.
     pattern: Entries<String>,
@@ -58,7 +60,7 @@ impl<'a> CaseExpander<'a> {
         runtime: &'a TokenStream,
         module: &'a TokenStream,
     ) -> Self {
-        let (tests, bound, pattern, replacement) = Default::default();
+        let (tests, bound, matched, pattern, replacement) = Default::default();
         CaseExpander {
             catalog,
             runtime,
@@ -66,6 +68,7 @@ impl<'a> CaseExpander<'a> {
             module,
             tests,
             bound,
+            matched,
             locals: 0,
             pattern,
             replacement,
@@ -85,7 +88,7 @@ impl<'a> CaseExpander<'a> {
         let aliases = Lane::aliases(lane, mentions, Lane::rust_type);
         let pattern = self.pattern(&case.pattern, &root, true, &aliases);
         let replacement = self.replacement(&case.replacement);
-        let Self { private, runtime, .. } = &self;
+        let Self { private, runtime, matched, .. } = &self;
 
         let guard = rule.guard.as_ref().map(|guard| {
             let is_let = |token| matches!(token, TokenTree::Ident(word) if word == "let");
@@ -94,7 +97,7 @@ impl<'a> CaseExpander<'a> {
             quote!(if #guard)
         });
         let Entries { nodes, constants, attributes } = &self.replacement;
-        let success = quote!(#out.set(&[#(#nodes),*], &[#(#constants),*]); #(#out.attributes.push(#attributes);)* return true;);
+        let success = quote!(#out.set(&[#(#matched),*], &[#(#nodes),*], &[#(#constants),*]); #(#out.attributes.push(#attributes);)* return true;);
         let body =
             self.tests.iter().chain(&guard).rfold(success, |inner, test| quote!(#test { #inner }));
         let graph = mentions.get("graph").map(|graph| quote!(let #graph = #matcher.graph;));
@@ -226,6 +229,7 @@ impl<'a> CaseExpander<'a> {
             }
             Typed::Op { syntax, opcode: index, lane, operands } => {
                 let (opcode, number) = (&self.catalog.opcodes[*index], Number(*index));
+                self.matched.push(id.clone());
                 if !is_root {
                     let lane = self.lane_test(opcode, *lane);
                     self.tests.push(quote!(if #matcher.is(#id, #number, #lane)));

@@ -37,12 +37,18 @@ pub fn bits(tokens: &TokenStream, lane: Lane) -> Option<Result<u128, String>> {
     Some(bits.ok_or_else(|| format!("`{written}` does not fit a lane of `{}`", lane.name())))
 }
 
-/// The integers that some tokens mention.
-pub fn integers(tokens: &TokenStream) -> impl Iterator<Item = i128> + use<> {
-    leaves(tokens).filter_map(|token| match token {
-        TokenTree::Literal(literal) => {
-            syn::parse2::<syn::LitInt>(TokenTree::from(literal).into()).ok()?.base10_parse().ok()
+/// The integers and the floats that some tokens mention.
+pub fn numbers(tokens: &TokenStream) -> (Vec<i128>, Vec<f64>) {
+    let (mut integers, mut floats) = (Vec::new(), Vec::new());
+    for token in leaves(tokens) {
+        let TokenTree::Literal(literal) = token else { continue };
+        match syn::Lit::new(literal) {
+            syn::Lit::Int(number) => integers.extend(number.base10_parse::<i128>().ok()),
+            syn::Lit::Float(number) => {
+                floats.extend(number.base10_parse().ok().filter(|value: &f64| value.is_finite()))
+            }
+            _ => {}
         }
-        _ => None,
-    })
+    }
+    (integers, floats)
 }

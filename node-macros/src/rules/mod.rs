@@ -137,9 +137,9 @@ impl SetExpander<'_> {
             let expander = CaseExpander::new(self.opcodes.catalog, runtime, &self.header.module);
             segment.cases.push(expander.expand(rule, segment.rules.len(), case, &mentions));
         }
-        let (name, Rule { inexact, unchecked, .. }, hints) =
-            (&rule.name.text, rule, literal::integers(&tokens));
-        segment.rules.push(quote!(#runtime::__private::Rule { name: #name, inexact: #inexact, unchecked: #unchecked, hints: &[#(#hints),*] }));
+        let (name, Rule { inexact, unchecked, .. }, (integers, floats)) =
+            (&rule.name.text, rule, literal::numbers(&tokens));
+        segment.rules.push(quote!(#runtime::__private::Rule { name: #name, inexact: #inexact, unchecked: #unchecked, integers: &[#(#integers),*], floats: &[#(#floats),*] }));
 
         (!unchecked).then(|| rule.name.clone())
     }

@@ -1,6 +1,6 @@
 //! Rules and claims that the checker must refuse.
 
-use node_catalog::vector;
+use node_catalog::vector::{self, Comparison};
 
 node_catalog::rules! {
     pub Wrong for vector;
@@ -22,6 +22,11 @@ node_catalog::rules! {
     rule any_lane_will_do: Extract<I>(VectorInsert(_, scalar) { .. }) { .. } => scalar;
     rule one_lane_only: AddReductionV<I>(scalar, Replicate(lane)) => AddReductionV(scalar, VectorInsert(splat(0), lane) { index: 0 });
     rule start_does_not_matter: AddReductionV<F>(const(-0.0), x) => AddReductionV(0.0, x);
+    rule at_a_float: VectorMaskCmp<F>(x, splat(-0.1)) { comparison: Comparison::Le } => VectorMaskCmp(x, splat(-0.1)) { comparison: Comparison::Lt };
+    rule at_a_computed: VectorMaskCmp<L>(x, splat(1 << 40)) { comparison: Comparison::Le } => VectorMaskCmp(x, splat(1 << 40)) { comparison: Comparison::Lt };
+    rule one_float_in_many: MulV<F>(x, splat(c)) if c == 1.0 || c == 0.1 => x;
+    rule equal_lengths_only: AddReductionV<I>(AddReductionV(s, splat(1)), splat(-1)) => s;
+    rule sixteen_lanes_only: SignMask<B>(splat(-1)) => 65535;
     rule wrong_for_one_lane: LShiftV<Int>(x, const(32)) => x;
 }
 

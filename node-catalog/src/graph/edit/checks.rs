@@ -84,24 +84,27 @@ impl AnyGraph {
 
     /// Looks a short way down from `starts` for the node being edited, which catches
     /// `replace(x, f(x))` at a bounded cost.
-    pub(super) fn check_short_cycle(
+    pub(crate) fn check_short_cycle(
         &self,
         edited: NodeId,
         starts: &[NodeId],
         is_edited: impl Fn(NodeId) -> bool,
     ) -> Result<(), Error> {
         const REACH: usize = 32;
-        // Older nodes only lead to it through earlier edits.
-        if starts.iter().all(|&start| start < edited) {
+        // Older nodes only lead to it through earlier edits, so they get less of a look.
+        const REACH_OF_OLDER: usize = 4;
+        if !self.store.uses.0.is_completed() && starts.iter().all(|&start| start < edited) {
             return Ok(());
         }
-        let mut queue: Vec<NodeId> = starts.into();
+        let mut queue = Vec::with_capacity(starts.len() + 16);
+        queue.extend(starts);
         for position in 0..REACH.max(starts.len()) {
             let Some(&id) = queue.get(position) else { break };
             if is_edited(id) {
                 return Err(ErrorKind::Cycle(edited).into());
             }
-            if id > edited && !self.is_cyclic(id) && self.operands(id).len() <= REACH {
+            let is_suspect = id > edited || position < REACH_OF_OLDER;
+            if is_suspect && !self.is_cyclic(id) && self.operands(id).len() <= REACH {
                 self.dependencies(id, &mut queue);
             }
         }

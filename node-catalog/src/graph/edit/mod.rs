@@ -18,6 +18,8 @@ use crate::{AnyGraph, Error, ErrorKind, NodeId, Type};
 pub(crate) struct Cascade {
     /// Retired ids that may still have users.
     pending: VecDeque<NodeId>,
+    /// Nodes with many operands that wait, outside the index and the use lists, until the rest is done.
+    wide: Vec<NodeId>,
     /// Each id that merged, with the one that it merged into.
     pub merged: Vec<(NodeId, NodeId)>,
     /// The first id of each node whose operands changed.
@@ -50,7 +52,7 @@ impl AnyGraph {
     /// Makes every use of `old` a use of `new`, and retires `old`. Users that become equal to another
     /// node merge into it, by their attributes' merge rules, and so on upwards.
     ///
-    /// Gives each id that merged, with its survivor. The cost is that of the nodes that change.
+    /// Gives each id that merged, with its survivor. The cost is the size of the nodes that change.
     ///
     /// # Errors
     /// If an id was removed, the types differ, a user's `check` or `infer` function objects, or `new`
@@ -85,7 +87,8 @@ impl AnyGraph {
     /// Gives a node other operands. If it then equals another node it merges, as in
     /// [`AnyGraph::replace`].
     ///
-    /// With as many operands as before, optional and variadic ones keep their counts.
+    /// If the row has several optional or variadic operands, they keep their counts. Only a lone
+    /// variadic one among them can grow or shrink.
     ///
     /// # Errors
     /// If the operands are wrong, would change a result's type, or are plainly built on the node. The
@@ -98,8 +101,7 @@ impl AnyGraph {
         let id = self.store.live(id, || "set_operands".into())?;
         let node = self.reader(id).ok_or(ErrorKind::Placeholder(id))?;
         let given: Vec<Type> = node.given().collect();
-        let counts: Vec<u32> =
-            node.counts().filter(|_| operands.len() == self.operands(id).len()).collect();
+        let counts = node.counts_for(operands.len());
         let request = Request::counted(node.opcode, operands, &given, &counts);
 
         let first = self.store.first(id);
@@ -180,7 +182,6 @@ impl AnyGraph {
     }
 
     /// Replaces placeholders all at once, so that a node that uses many is rewritten once.
-    #[cfg(any(feature = "text", feature = "serde"))]
     pub(crate) fn fill_placeholders(&mut self, fillings: &[(NodeId, NodeId)]) {
         self.uses();
         let mut cascade = Cascade::default();
@@ -192,8 +193,10 @@ impl AnyGraph {
         self.propagate(&mut cascade);
     }
 
-    /// Breadth first, so that a node with many merging operands is rewritten once for most of them.
-    fn propagate(&mut self, cascade: &mut Cascade) {
+    /// Loads the next node that refers to a retired id, and takes it out of the index. Wide ones come
+    /// last, so that each is rewritten once however many of its operands merge.
+    fn next_stale(&mut self, cascade: &mut Cascade) -> Option<NodeId> {
+        const WIDE: usize = 32;
         while let Some(&retired) = cascade.pending.front() {
             let Some(user) = self.uses().of(retired).next() else {
                 cascade.pending.pop_front();
@@ -203,8 +206,20 @@ impl AnyGraph {
                 let record = &self.store.records[user.index()];
                 self.store.records[user.index()].ty = self.store.resolve_type(record.ty);
                 self.note_uses(user);
-                continue;
+            } else if self.draft.len <= WIDE {
+                return Some(user);
+            } else {
+                self.store.uses.0.get_mut()?.unlink(user);
+                cascade.wide.push(user);
             }
+        }
+        let user = cascade.wide.pop()?;
+        self.draft.load(&self.store, user, self.store.signature(self.store.record(user))?);
+        Some(user)
+    }
+
+    fn propagate(&mut self, cascade: &mut Cascade) {
+        while let Some(user) = self.next_stale(cascade) {
             self.draft.follow_replacements(&self.store);
             if let (true, Some(pool)) =
                 (self.store.has_declared_types, self.draft.signature.storage.pool)

@@ -74,7 +74,7 @@ impl Uses {
         self.ends[user].outgoing = sibling;
     }
 
-    fn unlink(&mut self, user: NodeId) {
+    pub(super) fn unlink(&mut self, user: NodeId) {
         let mut index = core::mem::replace(&mut self.ends[user].outgoing, NONE);
         while let Some(&edge) = self.edges.get(index as usize) {
             match self.edges.get_mut(edge.previous as usize) {

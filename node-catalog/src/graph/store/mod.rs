@@ -43,6 +43,8 @@ pub(crate) struct Store {
     pub id_limit: usize,
     pub has_declared_types: bool,
     pub has_retired_ids: bool,
+    /// While a copied or loaded loop is open, `check` functions wait for it.
+    pub defers_checks: bool,
     /// The last step of every hash. Tests clear it to make all keys collide.
     pub multiplier: u64,
 }
@@ -116,6 +118,7 @@ impl Store {
             id_limit: Store::MAX_IDS,
             has_declared_types: false,
             has_retired_ids: false,
+            defers_checks: false,
             multiplier: Store::MULTIPLIER,
         }
     }

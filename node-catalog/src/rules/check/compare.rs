@@ -62,7 +62,7 @@ impl<'g> Comparison<'g> {
         let (listed, random) = match effort {
             Effort::Exhaustive => (1 << 16, 64),
             Effort::Thorough => (8192, 1024),
-            Effort::Edges => (64, 16),
+            Effort::Edges => (96, 16),
             Effort::Glance => (0, 8),
         };
         let lanes: Vec<Lane> = self.inputs.iter().filter_map(|value| value.ty().lane()).collect();
@@ -81,7 +81,10 @@ impl<'g> Comparison<'g> {
             return Some(difference);
         }
 
-        let longest = self.inputs.iter().map(|value| value.ty().lanes() as usize).max()?;
+        let Some(longest) = self.inputs.iter().map(|value| value.ty().lanes() as usize).max()
+        else {
+            return self.differs();
+        };
         let runs = (random + if fits { 0 } else { listed / 2 }).div_ceil(longest);
         for _ in 0..runs {
             for input in &mut self.inputs {

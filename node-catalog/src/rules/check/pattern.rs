@@ -14,6 +14,8 @@ pub struct PatternParts {
     /// Each variable's name and, if it is an input, its lane.
     pub variables: Vec<(&'static str, Option<Option<Lane>>)>,
     pub constants: Vec<(&'static str, Lane)>,
+    /// The bits of the constants that have one value.
+    pub literals: Vec<(Lane, u128)>,
     pub attributed: Vec<OpcodeInfo>,
     pub traps: bool,
     /// Whether an op in it has optional or variadic operands.
@@ -36,6 +38,8 @@ impl PatternParts {
             Template::Constant(index, lane, name) if usize::from(index) == self.constants.len() => {
                 self.constants.push((name, lane))
             }
+            Template::Literal(bits, lane) => self.literals.push((lane, bits)),
+            Template::Computed(bits, lane) => self.literals.push((lane, bits())),
             Template::Named(_, inner) => {
                 self.variables.push(("", None));
                 self.gather(inner, graph, base);

@@ -86,7 +86,7 @@ impl Trial<'_> {
         let (name, lane) = (self.name(), self.lane());
         let lanes = lane.map(|lane| format!(" for {lane}")).unwrap_or_default();
         let report = format!(
-            "the rule `{name}` could not be tried{lanes}: {obstacle}\n  narrow its lanes, or mark it `#[unchecked]`"
+            "the rule `{name}` could not be tried{lanes}: {obstacle}\n  name the lanes of its ops, as in `Op<I>`, or mark it `#[unchecked]`"
         );
         CheckFailure { name: name.into(), lane, is_wrong: false, report }
     }

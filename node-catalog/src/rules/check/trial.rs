@@ -1,6 +1,7 @@
 //! Tries one claim at many lengths, constants and attributes.
 
 use alloc::{string::String, string::ToString, vec, vec::Vec};
+use core::cell::{Cell, RefCell};
 use core::fmt;
 
 use fastrand::Rng;
@@ -11,7 +12,7 @@ use super::pattern::{PatternParts, widen};
 use crate::eval::meaning::Meanings;
 use crate::rules::build::Builder;
 use crate::rules::compiled::{Bound, Case, Matcher, Rule, Template};
-use crate::rules::samples::Sampler;
+use crate::rules::samples::{Hints, Sampler};
 use crate::table::{Count, OpcodeInfo, rows::Base};
 use crate::{AnyGraph, Lane, NodeId, Type};
 
@@ -29,10 +30,19 @@ pub struct Trial<'a> {
     pub claim: Claim<'a>,
     pub sampler: Sampler,
     pub parts: PatternParts,
-    /// The seed of the operands to add to those that the pattern names.
-    widening: Option<u64>,
+    /// The seed of an instance's differences from the plainest one.
+    variation: Option<(Variation, u64)>,
+    /// Whether the pattern has had several lengths that do not depend on each other.
+    has_free_lengths: bool,
     /// What stopped the attempt that came furthest.
     obstacle: Option<(Stage, String)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Variation {
+    /// Optional and variadic operands that the pattern does not name.
+    Operands,
+    Lengths,
 }
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -78,7 +88,10 @@ impl<'a> Trial<'a> {
     ) -> Self {
         let mut parts = PatternParts::default();
         parts.gather(pattern, graph, base);
-        let hints = if let Claim::Rule(rule, _) = claim { rule.hints } else { &[] };
+        let mut hints = Hints { constants: parts.literals.clone(), ..Hints::default() };
+        if let Claim::Rule(rule, _) = claim {
+            (hints.integers, hints.floats) = (rule.integers, rule.floats);
+        }
         Trial {
             graph,
             meanings,
@@ -87,7 +100,8 @@ impl<'a> Trial<'a> {
             claim,
             sampler: Sampler::new(1, hints),
             parts,
-            widening: None,
+            variation: None,
+            has_free_lengths: false,
             obstacle: None,
         }
     }
@@ -112,7 +126,7 @@ impl<'a> Trial<'a> {
                 let shape = shape(lane, length);
                 if fired.is_empty() {
                     self.sweep(shape, &mut fired)?;
-                    self.sweep_wider(shape, &fired)?;
+                    self.sweep_variations(shape, &fired)?;
                 } else if length < Trial::LONG {
                     for _ in 0..6.min(fired.len()) {
                         let bound = &fired[self.sampler.rng.usize(..fired.len())];
@@ -198,18 +212,20 @@ impl<'a> Trial<'a> {
         Ok(())
     }
 
-    /// Tries nodes with optional and variadic operands that the pattern does not name.
-    fn sweep_wider(&mut self, shape: Type, fired: &[Bound]) -> Result<(), CheckFailure> {
-        const WIDENINGS: u64 = 48;
-        if fired.is_empty() || !self.parts.is_flexible {
-            return Ok(());
+    /// Tries each variation that the pattern allows, with what the rule has fired on.
+    fn sweep_variations(&mut self, shape: Type, fired: &[Bound]) -> Result<(), CheckFailure> {
+        let allowed = [
+            (Variation::Operands, self.parts.is_flexible),
+            (Variation::Lengths, self.has_free_lengths),
+        ];
+        for (variation, _) in allowed.into_iter().filter(|it| it.1 && !fired.is_empty()) {
+            for seed in 0..48 {
+                self.variation = Some((variation, seed));
+                let bound = &fired[self.sampler.rng.usize(..fired.len())];
+                self.attempt(shape, bound, Effort::Edges)?;
+            }
         }
-        for seed in 0..WIDENINGS {
-            self.widening = Some(seed);
-            let bound = &fired[self.sampler.rng.usize(..fired.len())];
-            self.attempt(shape, bound, Effort::Edges)?;
-        }
-        self.widening = None;
+        self.variation = None;
         Ok(())
     }
 
@@ -229,7 +245,7 @@ impl<'a> Trial<'a> {
             // Only the lanes that have a meaning are in question if the rule names none.
             Err(error)
                 if self.lane().is_none()
-                    || self.widening.is_some()
+                    || self.variation.is_some()
                     || matches!(self.claim, Claim::Commutes(_)) =>
             {
                 self.blocked::<()>(Stage::Evaluate, error);
@@ -246,14 +262,23 @@ impl<'a> Trial<'a> {
             Bound { nodes: vec![None; self.parts.variables.len()], ..chosen.clone() },
             &mut Vec::new(),
         );
-        let built = Builder { graph: self.graph, base: self.base, bound: &mut bound, shape, ops }
+        let (lengths, choices) = (RefCell::new(self.rng_of(Variation::Lengths)), Cell::new(0));
+        let choose = || {
+            choices.set(choices.get() + 1);
+            let length =
+                lengths.borrow_mut().as_mut().and_then(|rng| rng.choice(Trial::OTHER_LENGTHS));
+            shape.lane().zip(length).map_or(shape, |(lane, length)| self::shape(lane, length))
+        };
+        let (graph, base) = (&mut *self.graph, self.base);
+        let built = Builder { graph, base, bound: &mut bound, choose: Some(&choose), ops }
             .build(self.pattern, None);
+        self.has_free_lengths |= choices.get() > 1;
         let before = built.map_or_else(|refusal| self.blocked(Stage::Build, refusal), Some)?;
         let variables =
             self.parts.variables.iter().zip(&bound.nodes).filter(|((_, lane), _)| lane.is_some());
         let mut inputs: Vec<_> =
             variables.filter_map(|((name, _), id)| Some((*name, (*id)?))).collect();
-        if let Some(mut rng) = self.widening.map(Rng::with_seed) {
+        if let Some(mut rng) = self.rng_of(Variation::Operands) {
             for &op in ops.iter() {
                 widen(self.graph, op, shape, &mut rng, &mut inputs).ok()?;
             }
@@ -279,7 +304,7 @@ impl<'a> Trial<'a> {
                     return self.blocked(Stage::Match, "its pattern and guard never passed");
                 }
                 let mut builder =
-                    Builder { graph: self.graph, base: self.base, bound: &mut bound, shape, ops };
+                    Builder { graph: self.graph, base, bound: &mut bound, choose: None, ops };
                 match builder.replacement(rule, case, before) {
                     Ok(after) => {
                         Some(Instance { sides: vec![before, after], inputs, swapped: None })
@@ -288,6 +313,10 @@ impl<'a> Trial<'a> {
                 }
             }
         }
+    }
+
+    fn rng_of(&self, wanted: Variation) -> Option<Rng> {
+        self.variation.filter(|&(kind, _)| kind == wanted).map(|(_, seed)| Rng::with_seed(seed))
     }
 
     fn blocked<T>(&mut self, stage: Stage, reason: impl fmt::Display) -> Option<T> {

@@ -64,3 +64,18 @@ fn compaction_maps_old_ids_and_frees_the_rest() -> Outcome {
     assert_eq!((map[a], map[merged], map.get(unused)), (map[b], map[kept], None));
     compacted.verify()
 }
+
+#[test]
+fn a_replaced_result_stays_replaced() -> Outcome {
+    let (mut g, [a, b]) = with_params();
+    let (sum, carry) = g.ins().add_carry_i(a, b)?;
+    g.replace(sum, a)?;
+    g.ins().add_carry_i(a, b)?;
+    let (mut compacted, ids) = g.compact()?;
+    assert_eq!((compacted.len(), ids[sum]), (4, ids[a]));
+
+    let flag = compacted.ins().param(2, Type::BOOL)?;
+    compacted.replace(ids[carry], flag)?;
+    assert_eq!(compacted.len(), 4);
+    compacted.verify()
+}

@@ -3,7 +3,7 @@
 use node_catalog::{NodeId, NodeMap, Type};
 use test_tables::forms::{Callee, Graph, View};
 
-use crate::support::{Outcome, aligned, memory_and_address, with_params};
+use crate::support::{Outcome, aligned, memory_and_address, refuses, with_params};
 
 #[test]
 fn replace_reports_each_merged_result_with_its_survivor() -> Outcome {
@@ -48,8 +48,9 @@ fn set_operands_keeps_or_changes_the_counts() -> Outcome {
     let (_, call) = g.ins().call(memory, &[a], &[b], Callee::Own, &[])?;
     g.set_operands(call, &[memory, c, a])?;
     assert_eq!(g.ins().call(memory, &[c], &[a], Callee::Own, &[])?.1, call);
-    g.set_operands(call, &[memory, a, b, c])?;
-    assert_eq!(g.ins().call(memory, &[a, b, c], &[], Callee::Own, &[])?.1, call);
+    let phi = g.ins().phi(a, &[b])?;
+    g.set_operands(phi, &[a, b, c])?;
+    assert_eq!(g.ins().phi(a, &[b, c])?, phi);
     g.verify()
 }
 
@@ -129,4 +130,33 @@ fn a_value_may_change_to_a_kind_of_type_that_no_row_objects_to() -> Outcome {
     g.replace_type(record, pointer)?;
     assert_eq!(g.ty(value), pointer);
     g.verify()
+}
+
+#[test]
+fn set_operands_moves_no_operand_to_another_group() -> Outcome {
+    mod calls {
+        node_catalog::catalog! {
+            op Param { index: u32 } -> i32;
+            op Call (callee: i32?, arguments: i32*) -> i32;
+            op Branch (then: i32*, otherwise: i32*) -> i32;
+        }
+    }
+    let mut g = calls::Graph::new();
+    let (a, b) = (g.ins().param(0)?, g.ins().param(1)?);
+    let (call, branch) = (g.ins().call(None, &[a])?, g.ins().branch(&[a], &[b])?);
+    g.set_operands(call, &[a, b])?;
+    assert_eq!(g.ins().call(None, &[a, b])?, call);
+    refuses(&mut g, "expected 2", |g| g.set_operands(branch, &[a, b, b]));
+    Ok(())
+}
+
+#[test]
+fn a_short_cycle_through_an_older_node_is_refused() -> Outcome {
+    let mut g = Graph::new();
+    let hole = g.placeholder(Type::I32)?;
+    let negated = g.ins().neg_i(hole)?;
+    let x = g.ins().param(0, Type::I32)?;
+    g.replace(hole, x)?;
+    refuses(&mut g, "cycle", |g| g.replace(x, negated));
+    Ok(())
 }

@@ -2,6 +2,7 @@
 
 mod allocation;
 mod bad_input;
+mod checks;
 mod copying;
 mod editing;
 mod every_opcode;

@@ -106,3 +106,21 @@ fn a_long_line_of_replacements_resolves() -> Outcome {
     assert!(ids.iter().all(|&id| g.resolve(id) == ids[49_999]));
     Ok(())
 }
+
+#[test]
+fn a_wide_node_is_rewritten_once() -> Outcome {
+    let mut g = Graph::new();
+    let (old, new, back) = (g.ins().fresh()?, g.ins().fresh()?, g.placeholder(Type::I32)?);
+    let mut chain = |mut last: NodeId| {
+        let links = (0..50_000).map(|_| g.ins().add(last, back).inspect(|&id| last = id));
+        links.collect::<Outcome<Vec<NodeId>>>()
+    };
+    let (merged, kept) = (chain(old)?, chain(new)?);
+    let (phi, twin) = (g.ins().phi(&merged)?, g.ins().phi(&kept)?);
+    g.replace(back, phi)?;
+    assert_eq!(g.compact()?.0.len(), g.len());
+
+    assert_eq!(g.replace(old, new)?.len(), 50_001);
+    assert_eq!((g.resolve(phi), g.operands(twin)), (twin, &kept[..]));
+    g.verify()
+}

@@ -6,7 +6,7 @@ use test_meanings::{Effects, Untried, Wrong, boastful};
 
 #[test]
 fn each_wrong_rule_is_caught() {
-    assert_eq!(Wrong.names().count(), 18);
+    assert_eq!(Wrong.names().count(), 23);
     for name in Wrong.names() {
         let failure = Wrong.check_rule(name).expect_err(name);
         assert!(failure.is_wrong && failure.name == name, "{failure}");

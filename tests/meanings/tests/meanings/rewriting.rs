@@ -28,6 +28,86 @@ node_catalog::rules! {
     #[unchecked] rule load_again: Neg<I>(Load(memory, address) { access }) => Load(memory, address) { access };
 }
 
+node_catalog::rules! {
+    OpenLengths for vector;
+
+    rule doubled: AddReductionV<I>(s, MulV(Replicate(a), splat(2))) => AddReductionV(s, LShiftV(Replicate(a), 1));
+    rule two_lengths: Replicate<I>(AddReductionV(s, NegV(NegV(Replicate(a))))) => Replicate(AddReductionV(s, Replicate(a)));
+    rule quarter: DivV<F>(x, splat(c)) if c == 4.0 => MulV(x, splat(0.25));
+}
+
+#[test]
+fn an_open_length_is_that_of_the_match() -> Outcome {
+    let (mut g, inputs) = (vector::Graph::new(), [Value::from(5)]);
+    let (a, two) = (g.ins().param(0, Type::I32)?, g.ins().const_(Value::from([2; 4]))?);
+    let four = g.ins().replicate_i(a, Type::I32X4)?;
+    let doubled = g.ins().mul_vi(four, two)?;
+    let sum = g.ins().add_reduction_vi(a, doubled)?;
+    assert_eq!(g.rewrite_all(&[sum], &OpenLengths)?.fired, [("doubled", 1)]);
+    assert_eq!(g.eval(sum, &inputs)?, 45.into());
+
+    // With two lengths in the match, nothing says which is meant.
+    let negated = g.ins().neg_vi(four)?;
+    let same = g.ins().neg_vi(negated)?;
+    let sum = g.ins().add_reduction_vi(a, same)?;
+    let (long, short) =
+        (g.ins().replicate_i(sum, Type::I32X8)?, g.ins().replicate_i(sum, Type::I32X4)?);
+    assert_eq!(g.rewrite_all(&[long, short], &OpenLengths)?.fired, [("two_lengths", 1)]);
+    assert_eq!((g.eval(long, &inputs)?, g.eval(short, &inputs)?), ([25; 8].into(), [25; 4].into()));
+    Ok(())
+}
+
+#[test]
+fn each_loop_of_a_chain_settles_the_next() -> Outcome {
+    let mut g = forms::Graph::new();
+    let x = g.ins().param(0, Type::I32)?;
+    let last = (0..3000).try_fold(x, |previous, _| {
+        let back = g.placeholder(Type::I32)?;
+        let phi = g.ins().phi(x, &[back])?;
+        let zero = g.ins().sub_i(phi, phi, 0, 0)?;
+        let next = g.ins().add_i(previous, zero)?;
+        g.replace(back, next).map(|_| phi)
+    })?;
+    assert_eq!(g.rewrite(last, &Careless)?, x);
+    g.verify()
+}
+
+#[test]
+fn a_loop_keeps_its_only_cyclic_op() -> Outcome {
+    let mut g = forms::Graph::new();
+    let back = g.placeholder(Type::I32)?;
+    let phi = g.ins().phi(back, &[back])?;
+    let next = g.ins().neg_i(phi)?;
+    g.replace(back, next)?;
+    assert_eq!(g.rewrite(phi, &Careless)?, phi);
+    g.verify()
+}
+
+#[test]
+fn quadratic_work_is_cut_short() -> Outcome {
+    mod chain {
+        node_catalog::catalog! {
+            op Start -> i32;
+            op Link (below: i32) -> i32;
+            op Probe (at: i32) -> i32;
+        }
+        node_catalog::rules! {
+            pub Descend for self;
+            #[unchecked] rule descend: Probe(Link(below)) => Probe(below);
+        }
+    }
+    let mut g = chain::Graph::new();
+    let (mut top, mut probes) = (g.ins().start()?, Vec::new());
+    for _ in 0..3000 {
+        top = g.ins().link(top)?;
+        probes.push(g.ins().probe(top)?);
+    }
+    let rewritten = g.rewrite_all(&probes, &chain::Descend)?;
+    assert!(!rewritten.is_complete && rewritten.fired[0].1 < 1_500_000, "{:?}", rewritten.fired);
+    assert_eq!(rewritten.roots[0], rewritten.roots[1000]);
+    Ok(())
+}
+
 #[test]
 fn looping_rules_are_named() -> Outcome {
     let mut g = vector::Graph::new();

@@ -276,12 +276,9 @@ impl Session {
         for id in (0..self.g.id_bound()).map(NodeId::from_index) {
             assert_eq!(map.get(id).is_some(), self.g.contains(id));
         }
-        // A node that has lost a result is whole in the copy, where it may merge with an equal one.
-        if self.model.nodes.keys().all(|&first| self.model.is_whole(first)) {
-            assert_eq!(compacted.len(), self.g.len());
-            for id in self.g.nodes() {
-                assert_eq!(compacted.fingerprint(map[id])?, self.g.fingerprint(id)?);
-            }
+        assert_eq!(compacted.len(), self.g.len());
+        for id in self.g.nodes() {
+            assert_eq!(compacted.fingerprint(map[id])?, self.g.fingerprint(id)?);
         }
         (self.model, self.g) = (Model::read(&compacted), compacted);
         Ok(())

@@ -9,6 +9,8 @@ pub struct Model {
     /// By first id.
     pub nodes: BTreeMap<NodeId, Node>,
     replaced: BTreeMap<NodeId, NodeId>,
+    /// Ids that mean nothing. In a copy, a result that had been replaced is one.
+    lost: BTreeSet<NodeId>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -100,6 +102,7 @@ impl Model {
         let ids = (0..g.id_bound()).map(NodeId::from_index);
         Model {
             nodes: g.nodes().map(|id| Node::read(g, id)).collect(),
+            lost: ids.clone().filter(|&id| !g.contains(id)).collect(),
             replaced: ids.map(|id| (id, g.resolve(id))).filter(|(id, now)| id != now).collect(),
         }
     }
@@ -116,7 +119,7 @@ impl Model {
     pub fn owner(&self, id: NodeId) -> Option<NodeId> {
         let id = self.resolve(id);
         let (&first, node) = self.nodes.range(..=id).next_back()?;
-        (id.index() < first.index() + node.types.len()).then_some(first)
+        (id.index() < first.index() + node.types.len() && !self.lost.contains(&id)).then_some(first)
     }
 
     pub fn ty(&self, id: NodeId) -> Option<Type> {
@@ -125,7 +128,7 @@ impl Model {
     }
 
     pub fn is_whole(&self, first: NodeId) -> bool {
-        self.ids(first).all(|id| self.resolve(id) == id)
+        self.ids(first).all(|id| self.resolve(id) == id && !self.lost.contains(&id))
     }
 
     fn is_shared(&self, first: NodeId) -> bool {
@@ -150,7 +153,7 @@ impl Model {
         if old != new {
             let first = self.owner(old).unwrap();
             self.replaced.insert(old, new);
-            if self.ids(first).all(|id| self.resolve(id) != id) {
+            if self.ids(first).all(|id| self.resolve(id) != id || self.lost.contains(&id)) {
                 self.nodes.remove(&first);
             }
             self.settle();

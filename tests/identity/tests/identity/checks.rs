@@ -1,0 +1,87 @@
+//! A row's `check` function holds through loops, copies and merges.
+
+use node_catalog::{Candidate, Type};
+
+use self::ssa::{Graph, Opcode};
+use crate::support::Outcome;
+
+mod ssa {
+    node_catalog::catalog! {
+        op Param { index: u32 } -> given [input];
+        op Region (predecessors: control*) -> control [cyclic, unique];
+        op If (control: control, value: i32) -> (taken: control, other: control);
+        op Phi (region: control, inputs: T*) -> T [cyclic, check = super::one_for_each_predecessor];
+        op Range (of: i32) { #[merge(max)] low: f32, #[merge(min)] high: f32 } -> i32 [check = super::is_ordered];
+    }
+}
+
+fn one_for_each_predecessor(node: &Candidate) -> Result<(), String> {
+    let predecessors = node.graph().operands(node.operand("region")?).len();
+    (predecessors == node.operand_group("inputs")?.len())
+        .then_some(())
+        .ok_or("an input each".into())
+}
+
+fn is_ordered(node: &Candidate) -> Result<(), String> {
+    let (low, high) = (node.attribute::<f32>("low")?, node.attribute::<f32>("high")?);
+    (low <= high).then_some(()).ok_or("empty".into())
+}
+
+/// The phi comes before its region.
+const LOOP: &str = "%start = Param {index: 0} -> control
+%x = Param {index: 1} -> i32
+%phi = Phi %region, %x, %phi
+%again, %exit = If %region, %phi
+%region = Region %start, %again
+roots %phi";
+
+#[test]
+fn a_check_sees_its_loop_closed() -> Outcome {
+    let parsed = Graph::from_text(LOOP).unwrap();
+    let (g, phi) = (parsed.graph, parsed.roots[0]);
+    let mut copy = Graph::new();
+    let ids = copy.copy_from(&g, &[phi], &[])?;
+    assert_eq!(copy.fingerprint(ids[phi])?, g.fingerprint(phi)?);
+    g.compact()?.0.verify()?;
+
+    let error =
+        Graph::from_text(&LOOP.replace("%x, %phi", "%x, %x, %phi")).unwrap_err().to_string();
+    assert!(error.contains("Phi: an input each") && error.contains("3 | %phi"), "{error}");
+
+    // A region with one predecessor does not suit the phi, and checks are on again afterwards.
+    let (mut other, region) = (Graph::new(), parsed.names.get("region").unwrap());
+    let start = other.ins().param(0, Type::CONTROL)?;
+    let lone = other.ins().region(&[start])?;
+    assert!(other.copy_from(&g, &[phi], &[(region, lone)]).is_err());
+    assert!(other.len() == 2 && other.ins().phi(lone, &[start, start]).is_err());
+    other.verify()
+}
+
+#[test]
+fn a_check_sees_the_outcome_of_a_merge() -> Outcome {
+    let mut g = Graph::new();
+    let x = g.ins().param(0, Type::I32)?;
+    let range = g.ins().range(x, 0.0, 3.0)?;
+    let before = g.attributes(range);
+    let disjoint = [("low", 5f32.into()), ("high", 9f32.into())];
+    assert_eq!(g.ins().range(x, 5.0, 9.0).unwrap_err().to_string(), "Range: empty");
+    assert!(g.build_with(Opcode::Range, &[x], &disjoint, &[]).is_err());
+    assert_eq!(g.attributes(range), before);
+
+    assert_eq!(g.ins().range(x, 2.0, 9.0)?, range);
+    assert!(matches!(g.view(range), ssa::View::Range { low: 2.0, high: 3.0, .. }));
+    g.verify()
+}
+
+#[test]
+fn floats_merge_alike_in_either_order() -> Outcome {
+    for [first, second] in [[0.0, -0.0], [-0.0, 0.0]] {
+        let mut g = Graph::new();
+        let x = g.ins().param(0, Type::I32)?;
+        g.ins().range(x, first, first)?;
+        let range = g.ins().range(x, second, second)?;
+        let ssa::View::Range { low, high, .. } = g.view(range) else { unreachable!() };
+        assert!(low.is_sign_positive() && high.is_sign_negative());
+    }
+    Ok(())
+}
