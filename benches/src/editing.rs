@@ -29,12 +29,22 @@ pub fn run() {
         "Nanoseconds for each, use lists included:",
         &["Work", "At a tenth", "At full size", "Growth"],
     );
-    growth("100,000 replacements among a million nodes", 100_000, |size| {
-        let ((mut g, ids), mut rng) = (graph_of(10 * size), Rng::with_seed(2));
-        let olds: Vec<_> = (0..size).map(|_| rng.usize(100..ids.len())).collect();
-        let replace = |&old: &usize| _ = g.replace(ids[old], ids[old - 1 - old % 50]).unwrap();
-        timed(|| olds.iter().for_each(replace)).0
-    });
+    let replacements = |name, is_in_order: bool| {
+        growth(name, 100_000, |size| {
+            let ((mut g, ids), mut rng) = (graph_of(10 * size), Rng::with_seed(2));
+            let mut olds: Vec<_> = (0..size).map(|_| rng.usize(100..ids.len())).collect();
+            if is_in_order {
+                olds.sort_unstable();
+            }
+            // After earlier replacements, a few would make a cycle.
+            let replace = |&&old: &&usize| g.replace(ids[old], ids[old - 1 - old % 50]).is_ok();
+            let (time, done) = timed(|| olds.iter().filter(replace).count());
+            assert!(done > size * 99 / 100);
+            time
+        })
+    };
+    replacements("100,000 replacements at random among a million nodes", false);
+    replacements("the same, in the order of their ids", true);
     growth("a million users of one replaced operand", 1_000_000, |size| {
         let mut g = Graph::new();
         let [old, new] = [0, 1].map(|index| g.ins().param(index, Type::F32X4).unwrap());
