@@ -205,7 +205,7 @@ impl<O: Catalog> Graph<O> {
     #[doc(hidden)]
     #[inline]
     pub fn opcode_number(&self, id: NodeId) -> u16 {
-        self.reader(id).map_or(u16::MAX, |node| node.opcode)
+        self.store.records.get(id.index()).map_or(u16::MAX, |record| record.opcode)
     }
 
     #[doc(hidden)]

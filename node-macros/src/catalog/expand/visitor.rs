@@ -50,12 +50,13 @@ impl Expander<'_> {
                 /// What visiting a node gives.
                 type Output;
 
-                /// Visits a node that no other method handles, or a placeholder.
+                /// Visits a node that no other method handles, a removed one, or a placeholder.
                 fn fallback #signature;
 
-                /// Calls the method for the node's opcode.
+                /// Calls the method for the node's opcode, with the id that `node` now means.
                 #[inline]
                 fn visit #signature {
+                    let node = graph.resolve(node);
                     match graph.opcode_number(node) { #(#arms)* _ => self.fallback(graph, node) }
                 }
 

@@ -54,5 +54,7 @@ fn the_nearest_method_that_is_written_handles_a_node() -> Outcome {
     for (node, method) in cases {
         assert_eq!(visitor.visit(&g, node), method);
     }
+    g.replace(cases[4].0, cases[2].0)?;
+    assert_eq!(visitor.visit(&g, cases[4].0), "visit_arithmetic");
     Ok(())
 }
