@@ -67,6 +67,13 @@ pub use crate::storage::serde_impls::{
     deserialize_name, deserialize_parts, serde, serialize_parts,
 };
 
+/// Keeps a rare path, and all that it might change, out of the code around it.
+#[cold]
+#[inline(never)]
+pub fn out_of_line<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
+
 /// Parses a user's expression apart from the code around it, so a syntax error stays local.
 #[doc(hidden)]
 #[macro_export]

@@ -204,8 +204,8 @@ impl<O: Catalog> Graph<O> {
 
     #[doc(hidden)]
     #[inline]
-    pub fn opcode_number(&self, id: NodeId) -> u16 {
-        self.store.records.get(id.index()).map_or(u16::MAX, |record| record.opcode)
+    pub fn live_opcode_number(&self, id: NodeId) -> Option<u16> {
+        self.store.is_live(id).then(|| self.store.record(id).opcode)
     }
 
     #[doc(hidden)]

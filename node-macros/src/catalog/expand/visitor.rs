@@ -56,8 +56,13 @@ impl Expander<'_> {
                 /// Calls the method for the node's opcode, with the id that `node` now means.
                 #[inline]
                 fn visit #signature {
-                    let node = graph.resolve(node);
-                    match graph.opcode_number(node) { #(#arms)* _ => self.fallback(graph, node) }
+                    let #runtime::__private::Some(opcode) = graph.live_opcode_number(node) else {
+                        return #runtime::__private::out_of_line(move || match graph.contains(node) {
+                            true => self.visit(graph, graph.resolve(node)),
+                            false => self.fallback(graph, node),
+                        });
+                    };
+                    match opcode { #(#arms)* _ => self.fallback(graph, node) }
                 }
 
                 #(#classes)*
