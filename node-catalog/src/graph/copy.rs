@@ -133,7 +133,7 @@ impl Copier<'_> {
             staged = Some(entry);
         }
         let is_lost = |position| !source.store.is_live(node.plus(position));
-        let copy = match source.store.ids(node).all(|id| source.store.is_live(id)) {
+        let copy = match source.store.is_whole(node) {
             true => self.target.staged(request, staged)?,
             false => self.target.build_partial(request, staged.unwrap_or(0), &is_lost)?,
         };
@@ -185,13 +185,7 @@ impl Copier<'_> {
         self.target.store.defers_checks = false;
         self.target.remove_since(self.start);
         for (id, fields) in self.originals.into_iter().rev() {
-            let node = self.target.expect_node(id);
-            let (signature, entry) = (node.signature(), node.entry());
-            if let Some(pool) = signature.storage.pool {
-                let restored =
-                    self.target.pools.at_mut(pool).set_fields(entry, &fields, signature.attributes);
-                restored.expect("`from_data` accepts what `to_data` gives");
-            }
+            self.target.restore_attributes(id, &fields);
             self.target.note_uses(id);
         }
     }

@@ -155,11 +155,8 @@ impl AnyGraph {
         let before = key.signature.storage.hooks.map(|_| self.stored_attributes(id));
         self.pools.at_mut(pool).merge(stored, index);
         let Some(before) = before else { return Ok(()) };
-        self.check(key, Attributes::Pooled(stored), results).inspect_err(|_| {
-            let restored =
-                self.pools.at_mut(pool).set_fields(stored, &before, key.signature.attributes);
-            restored.expect("`from_data` accepts what `to_data` gives");
-        })
+        self.check(key, Attributes::Pooled(stored), results)
+            .inspect_err(|_| self.restore_attributes(id, &before))
     }
 
     /// Makes the declared types in a pool's entry the live ones that they now mean.

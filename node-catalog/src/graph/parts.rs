@@ -59,6 +59,16 @@ impl AnyGraph {
         fields.unwrap_or_default()
     }
 
+    /// Undoes a merge, with what [`AnyGraph::stored_attributes`] gave before it.
+    pub(super) fn restore_attributes(&mut self, id: NodeId, fields: &Fields) {
+        let node = self.expect_node(id);
+        let (signature, entry) = (node.signature(), node.entry());
+        if let Some(pool) = signature.storage.pool {
+            let restored = self.pools.at_mut(pool).set_fields(entry, fields, signature.attributes);
+            restored.expect("`from_data` accepts what `to_data` gives");
+        }
+    }
+
     /// The form of each of an opcode's attributes.
     pub fn attribute_schemas(&self, opcode: OpcodeInfo) -> Vec<FieldSchema> {
         let pool = self

@@ -77,7 +77,7 @@ impl AnyGraph {
             draft.commutative_pair().is_none_or(|(a, b)| draft.words[a] <= draft.words[b]);
         require(ordered, node, "has its commutative operands out of order")?;
 
-        let whole = self.store.ids(node).all(|id| self.store.is_live(id));
+        let whole = self.store.is_whole(node);
         let Some(place) = draft.place(&self.store, self.attribute_hash(node).filter(|_| whole))
         else {
             return Ok(false);

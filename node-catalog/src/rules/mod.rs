@@ -102,7 +102,8 @@ impl<O: Catalog> Graph<O> {
     ///
     /// # Errors
     /// If the nodes include a placeholder or an illegal cycle, or if the rules loop. The graph is then
-    /// valid and means what it meant.
+    /// valid and means what it meant. The exception is a rule that takes the only `cyclic` op out of a
+    /// long loop: that is seen too late, and the illegal cycle stays.
     pub fn rewrite<B: Catalog>(&mut self, root: NodeId, rules: &RuleSet<B>) -> Result<NodeId, Error>
     where
         O: From<B>,

@@ -249,7 +249,7 @@ impl AnyGraph {
             (self.store.record(first).attributes(), self.draft.signature.storage.pool);
         self.store.overwrite(first, &self.draft, entry);
         // A node that has lost a result no longer stands for its request, so it is not shared.
-        let whole = self.store.ids(first).all(|id| self.store.is_live(id));
+        let whole = self.store.is_whole(first);
         let place = self.draft.place(&self.store, self.attribute_hash(first).filter(|_| whole));
         let same = |other| pool.is_none_or(|pool| self.pools.at(pool).same_key(entry, other));
         match (place, place.and_then(|place| self.draft.find(&self.store, place, same))) {

@@ -248,6 +248,12 @@ impl Store {
         (first.0..first.0 + self.id_types(first).len() as u32).map(NodeId)
     }
 
+    /// Whether none of a node's results has been replaced.
+    #[inline]
+    pub fn is_whole(&self, first: NodeId) -> bool {
+        self.ids(first).all(|id| self.is_live(id))
+    }
+
     /// The id by which callers know a node: the first of its results that was not replaced.
     #[inline]
     pub fn handle(&self, first: NodeId) -> Option<NodeId> {
