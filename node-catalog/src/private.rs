@@ -40,6 +40,7 @@ pub mod prelude {
         pub use crate::attribute::pool::{AnyPool, HasPool, Pool, Pools};
         pub use crate::eval::meaning::{Kernels, Meaning, Meanings};
         pub use crate::graph::candidate::Hooks;
+        pub use crate::graph::fixed::Row;
         pub use crate::graph::pieces::{Pieces, in_order};
         pub use crate::graph::reader::{Reader, debug_view, no_such_opcode};
         pub use crate::{Catalog, ClassView, NodeId, Parts, Results};
@@ -51,7 +52,7 @@ pub mod prelude {
 with_alloc! {
     pub use alloc::{string::String, vec, vec::Vec};
 
-    pub use crate::attribute::field::{Field, Marks, Role, is_below, merge_with, test_with};
+    pub use crate::attribute::field::{Field, Marks, Role, keep_extreme, merge_with, test_with};
     pub use crate::attribute::peek::{Peek, PeekCopy, PeekReference};
     pub use crate::eval::input::{Lanes, Many, Maybe, Scalar, Unseen};
     pub use crate::eval::kernel::{After, Lanewise, Whole};

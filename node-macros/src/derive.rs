@@ -228,8 +228,9 @@ impl Deriver<'_> {
 
         // The number apart from the fields, so that it takes no branch.
         let number = arms(&|index, _| Number(index).to_token_stream());
+        let write = if variants.len() <= 256 { quote!(write_u8) } else { quote!(write_u32) };
         let number = matches!(input.data, Data::Enum(_) if !variants.is_empty())
-            .then(|| quote!(::core::hash::Hasher::write_u32(state, #number);));
+            .then(|| quote!(::core::hash::Hasher::#write(state, #number);));
         let hash = arms(&|_, variant| {
             variant.each(|Field { ty, own, .. }| quote!(#ty::hash(#own, state);))
         });

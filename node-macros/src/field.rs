@@ -115,10 +115,10 @@ impl Markers {
                     quote_spanned!(span=> #private::merge_with(#function, #stored, #requested);)
                 }
                 ("min", _) => {
-                    quote_spanned!(span=> if #private::is_below(#requested, #stored, *#requested < *#stored) { *#stored = #copy; })
+                    quote_spanned!(span=> #private::keep_extreme(true, *#requested < *#stored, #stored, #requested);)
                 }
                 ("max", _) => {
-                    quote_spanned!(span=> if #private::is_below(#stored, #requested, *#requested > *#stored) { *#stored = #copy; })
+                    quote_spanned!(span=> #private::keep_extreme(false, *#requested > *#stored, #stored, #requested);)
                 }
                 ("and", _) => {
                     quote_spanned!(span=> *#stored = ::core::clone::Clone::clone(#stored) & #copy;)

@@ -2,6 +2,7 @@
 
 use alloc::{borrow::Cow, format};
 use core::any::Any;
+use core::cmp::Ordering;
 use core::fmt::Debug;
 use core::hash::{Hash, Hasher};
 use core::marker::PhantomData;
@@ -224,13 +225,29 @@ impl DataError {
     }
 }
 
-/// `plainly`, which is `a < b`, but for floats. Those go by their total order, so that a merge does
-/// not depend on which request came first.
+/// Merges by `min`, or else by `max`. `plainly` is whether `requested` is the lesser, or else the greater.
+/// Floats go by their total order, so that a merge does not depend on which request came first.
 #[inline]
-pub fn is_below(a: &dyn Any, b: &dyn Any, plainly: bool) -> bool {
+pub fn keep_extreme<T: Clone + 'static>(
+    is_min: bool,
+    plainly: bool,
+    stored: &mut T,
+    requested: &T,
+) {
+    let (a, b): (&dyn Any, &dyn Any) =
+        if is_min { (requested, &*stored) } else { (&*stored, requested) };
+    let is_taken = float_order(a, b).map_or(plainly, Ordering::is_lt);
+    if !core::mem::needs_drop::<T>() {
+        *stored = core::hint::select_unpredictable(is_taken, requested, &*stored).clone();
+    } else if is_taken {
+        stored.clone_from(requested);
+    }
+}
+
+#[inline]
+fn float_order(a: &dyn Any, b: &dyn Any) -> Option<Ordering> {
     let single = a.downcast_ref().zip(b.downcast_ref()).map(|(a, b)| f32::total_cmp(a, b));
-    let double = a.downcast_ref().zip(b.downcast_ref()).map(|(a, b)| f64::total_cmp(a, b));
-    single.or(double).map_or(plainly, |order| order.is_lt())
+    single.or(a.downcast_ref().zip(b.downcast_ref()).map(|(a, b)| f64::total_cmp(a, b)))
 }
 
 /// A function for `#[merge(with = …)]`. `Form` only keeps the three forms apart.

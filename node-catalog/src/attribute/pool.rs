@@ -37,7 +37,8 @@ impl dyn Pools {
 
 /// Typed access to pool number `N`. Two pools may have the same fields, hence the number.
 pub trait HasPool<const N: u16, L: FieldList> {
-    fn pool(&mut self) -> &mut Pool<L>;
+    fn pool(&self) -> &Pool<L>;
+    fn pool_mut(&mut self) -> &mut Pool<L>;
 }
 
 /// The attributes of every node with the fields `L`.
@@ -201,7 +202,7 @@ where
         self.1.hash(state);
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn same(&self, stored: &(T, Rest::Values), scope: Scope) -> bool {
         Field::<T, C, M>::same(&self.0, &stored.0, scope) && self.1.same(&stored.1, scope)
     }

@@ -1,11 +1,11 @@
 //! What a row's `check` and `infer` functions see.
 
 use alloc::{format, string::String, vec::Vec};
-use core::fmt;
+use core::{fmt, ops::Range};
 
 use super::{AnyGraph, key::Key};
 use crate::attribute::pool::Positions;
-use crate::{NodeId, Type, table::OpcodeInfo};
+use crate::{Error, ErrorKind, NodeId, Type, table::OpcodeInfo};
 
 /// A node that has been asked for, whose operands have the types that its row names.
 ///
@@ -83,9 +83,7 @@ impl<'a> Candidate<'a> {
     /// If the row has no such operand.
     #[inline(always)]
     pub fn operand_group(&self, name: &str) -> Result<&'a [NodeId], String> {
-        let mut operands = self.key.signature.operands.iter().zip(self.key.spans());
-        let found = operands.find(|(operand, _)| operand.name == name);
-        found.map(|(_, span)| &self.key.words[span]).ok_or_else(|| absent("operand", name))
+        self.span(name).map(|span| &self.key.words[span])
     }
 
     /// The operand `name`.
@@ -119,6 +117,34 @@ impl<'a> Candidate<'a> {
     }
 }
 
+impl Candidate<'_> {
+    #[inline(always)]
+    fn span(&self, name: &str) -> Result<Range<usize>, String> {
+        let position = self.key.signature.operands.iter().position(|operand| operand.name == name);
+        let position = position.ok_or_else(|| absent("operand", name))?;
+        Ok(self.key.span(position))
+    }
+
+    #[inline(always)]
+    pub(super) fn passes(&self) -> Result<(), Error> {
+        if let (Some(hooks), false) =
+            (self.key.signature.storage.hooks, self.graph.store.defers_checks)
+        {
+            for check in hooks.checks {
+                if let Err(message) = check(self) {
+                    return Err(rejected(self.graph, self.key.opcode, message));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+#[cold]
+pub(super) fn rejected(graph: &AnyGraph, opcode: u16, message: String) -> Error {
+    ErrorKind::Rejected { opcode: graph.table().opcode_at(opcode.into()).name(), message }.into()
+}
+
 #[cold]
 fn absent_attribute(ty: &str, name: &str) -> String {
     absent(&format!("`{ty}` attribute"), name)
@@ -144,6 +170,12 @@ pub struct Hooks {
     /// The outermost class's first.
     pub checks: &'static [Check],
     pub infer: Option<Infer>,
+}
+
+impl Hooks {
+    pub(crate) const fn infers(&self) -> bool {
+        self.infer.is_some()
+    }
 }
 
 /// What an `infer` function may give.

@@ -98,17 +98,6 @@ impl Draft {
         )
     }
 
-    /// Makes live the ids of a key on the stack, and gathers its operands' types.
-    #[cold]
-    pub fn settle_in_place(
-        store: &Store,
-        opcode: u16,
-        words: &mut [NodeId],
-        types: &mut [Type],
-    ) -> Result<(), Error> {
-        settle(store, opcode, words, words.len(), types)
-    }
-
     /// Takes in a request.
     #[inline]
     pub fn fill(&mut self, store: &Store, request: Request<'_>) -> Result<(), Error> {

@@ -27,6 +27,29 @@ pub(crate) struct Key<'a> {
     pub swapped: bool,
 }
 
+/// What holds a key. Functions that are not inlined take this: a [`Key`] whose address is taken would
+/// lose its constant lengths.
+pub(crate) trait HasKey {
+    fn key(&self) -> Key<'_>;
+
+    /// For a rare path, so that the original can stay in registers.
+    fn copy(&self) -> Self
+    where
+        Self: Sized;
+}
+
+impl HasKey for Key<'_> {
+    #[inline(always)]
+    fn key(&self) -> Key<'_> {
+        *self
+    }
+
+    #[inline(always)]
+    fn copy(&self) -> Self {
+        *self
+    }
+}
+
 impl<'a> Key<'a> {
     #[inline(always)]
     pub fn operands(self) -> &'a [NodeId] {
@@ -41,6 +64,16 @@ impl<'a> Key<'a> {
     #[inline]
     pub fn spans(self) -> impl Iterator<Item = Range<usize>> {
         self.signature.spans(self.words, self.len)
+    }
+
+    /// Where the row's operand at `position` is among the node's.
+    #[inline(always)]
+    pub fn span(&self, position: usize) -> Range<usize> {
+        if self.form.fixed {
+            position..position + 1
+        } else {
+            self.signature.span(self.words, self.len, position)
+        }
     }
 
     #[inline]
@@ -105,10 +138,7 @@ impl<'a> Key<'a> {
     #[inline]
     pub fn commutative_pair(self) -> Option<(usize, usize)> {
         let (a, b) = self.signature.commutative?;
-        if self.form.fixed {
-            return Some((a.into(), b.into()));
-        }
-        Some((self.spans().nth(a.into())?.start, self.spans().nth(b.into())?.start))
+        Some((self.span(a.into()).start, self.span(b.into()).start))
     }
 
     pub fn name(self, store: &Store) -> &'static str {
@@ -152,6 +182,10 @@ impl Signature {
             };
             start..end
         })
+    }
+
+    fn span(&'static self, words: &[NodeId], len: usize, position: usize) -> Range<usize> {
+        self.spans(words, len).nth(position).unwrap_or_default()
     }
 
     /// Each of the row's operands, with how many of a node's `len` it has. Without `counts`, optional

@@ -5,11 +5,14 @@
 mod any;
 #[doc(hidden)]
 pub(crate) mod candidate;
+mod construct;
 mod copy;
 pub(crate) mod draft;
 pub(crate) mod edit;
 #[cfg(feature = "fingerprint")]
 mod fingerprint;
+#[doc(hidden)]
+pub(crate) mod fixed;
 mod id;
 mod intern;
 mod key;
@@ -36,6 +39,7 @@ pub use id::{IdMap, NodeId, NodeMap, Results};
 pub use parts::Parts;
 
 use self::draft::{Draft, Request};
+use self::fixed::Row;
 use self::reader::Reader;
 use self::store::Store;
 use crate::attribute::pool::{Arguments, FieldList, HasPool, Pools};
@@ -171,20 +175,22 @@ impl<O: Catalog> Graph<O> {
     pub fn fixed<
         const POOL: u16,
         const RESULTS: usize,
-        const N: usize,
         const TYPES: usize,
+        R: Row,
+        const N: usize,
+        const GIVEN: usize,
         L: FieldList,
     >(
         &mut self,
         opcode: u16,
         operands: [NodeId; N],
-        types: [Type; TYPES],
+        given: [Type; GIVEN],
         arguments: impl Arguments<L>,
     ) -> Result<NodeId, Error>
     where
         O::Pools: HasPool<POOL, L>,
     {
-        self.0.fixed::<POOL, RESULTS, N, TYPES, L>(opcode, operands, types, arguments)
+        self.0.fixed::<POOL, RESULTS, TYPES, R, N, GIVEN, L>(opcode, operands, given, arguments)
     }
 
     #[doc(hidden)]

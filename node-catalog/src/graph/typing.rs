@@ -2,16 +2,16 @@
 
 use alloc::{format, string::String, string::ToString, vec::Vec};
 
-use super::candidate::{Candidate, Infer};
+use super::candidate::{Candidate, Hooks, Infer, rejected};
 use super::draft::Draft;
-use super::key::Key;
+use super::key::{HasKey, Key};
 use super::{AnyGraph, store::Store};
 use crate::attribute::pool::Positions;
 use crate::table::{
     Property, Source, TypeRule,
     rows::{BeyondPlan, Signature},
 };
-use crate::{Error, ErrorKind, Lane, LaneSet, NodeId, Type, Value};
+use crate::{Error, ErrorKind, Lane, LaneSet, Type, Value};
 
 /// Where the attributes of a draft are.
 #[derive(Clone, Copy)]
@@ -25,30 +25,20 @@ impl AnyGraph {
     pub(super) fn check_draft(&mut self, attributes: Attributes<'_>) -> Result<(), Error> {
         let mut draft = core::mem::replace(&mut self.draft, Draft::new());
         let (key, results) = draft.split();
-        let checked = self.check(key, attributes, results);
+        let checked = self.check(&key, attributes, results);
         self.draft = draft;
         checked
-    }
-
-    /// [`AnyGraph::check`] for a rare path, which should not have a copy of it.
-    #[cold]
-    pub(super) fn check_held(
-        &self,
-        key: Key<'_>,
-        attributes: &dyn Positions,
-        results: &mut [Type],
-    ) -> Result<(), Error> {
-        self.check(key, Attributes::Held(attributes), results)
     }
 
     /// Checks a key and fills in its result types. For a row with no result there may be room for one.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn check(
         &self,
-        key: Key<'_>,
+        request: &impl HasKey,
         attributes: Attributes<'_>,
         results: &mut [Type],
     ) -> Result<(), Error> {
+        let key = request.key();
         let storage = &key.signature.storage;
         let is_planned = match key.form.fixed {
             true => storage.plan.accept(key.types, results),
@@ -56,45 +46,48 @@ impl AnyGraph {
                 storage.plan.accept_spread(key.types, key.len - key.signature.arity.min, results)
             }
         };
-        match (is_planned, storage.beyond_plan, attributes, &mut *results) {
-            (true, BeyondPlan::Nothing, ..) => return Ok(()),
-            (true, BeyondPlan::ValueType, Attributes::Held(attributes), [ty]) => {
-                if let Some(value) =
-                    attributes.position(0).and_then(|first| first.downcast_ref::<Value>())
+        if is_planned && storage.beyond_plan == BeyondPlan::Nothing {
+            return Ok(());
+        }
+        if let (true, Attributes::Held(attributes)) = (is_planned, attributes) {
+            if storage.beyond_plan == BeyondPlan::Checks {
+                let copy = request.copy();
+                return match (Candidate { graph: self, key: copy.key(), attributes, results })
+                    .passes()
                 {
-                    *ty = value.ty();
-                    return Ok(());
-                }
+                    Ok(()) => Ok(()),
+                    Err(error) => Err(self.as_passed(
+                        error,
+                        &request.copy(),
+                        Attributes::Held(attributes),
+                        results,
+                    )),
+                };
             }
-            _ => {}
+            if let (Some(value), [ty]) = (constant_value(attributes), &mut *results)
+                && storage.beyond_plan == BeyondPlan::ValueType
+            {
+                *ty = value.ty();
+                return Ok(());
+            }
         }
-        // Copies, so that a constructor's own key and results can stay in registers.
-        let (mut words, mut types, mut few) = ([NodeId(0); 3], [Type::VOID; 4], [Type::VOID]);
-        if !key.form.inline || results.len() != 1 || key.types.len() > types.len() {
-            return self.check_further(key, is_planned, attributes, results);
-        }
-        let (words, types) = (&mut words[..key.len], &mut types[..key.types.len()]);
-        words.copy_from_slice(key.words);
-        types.copy_from_slice(key.types);
-        few.copy_from_slice(results);
-        self.check_further(Key { words, types, ..key }, is_planned, attributes, &mut few)?;
-        results.copy_from_slice(&few);
-        Ok(())
+        self.check_further(&request.copy(), is_planned, attributes, results)
     }
 
     fn check_further(
         &self,
-        key: Key<'_>,
+        request: &dyn HasKey,
         is_planned: bool,
         attributes: Attributes<'_>,
         results: &mut [Type],
     ) -> Result<(), Error> {
+        let key = request.key();
         let results = &mut results[..key.result_count()];
         match is_planned && (!key.signature.storage.has_kinds || self.has_its_kinds(key)) {
             true => self.check_by_hooks(key, attributes, results),
             false => self.check_key_by_rules(key, attributes, results),
         }
-        .map_err(|error| self.as_passed(error, key, attributes, results))
+        .map_err(|error| self.as_passed(error, request, attributes, results))
     }
 
     /// Blames an operand under the name that the caller passed it as.
@@ -102,10 +95,11 @@ impl AnyGraph {
     fn as_passed(
         &self,
         error: Error,
-        key: Key<'_>,
+        request: &dyn HasKey,
         attributes: Attributes<'_>,
         results: &mut [Type],
     ) -> Error {
+        let key = request.key();
         let Some((a, b)) = key.commutative_pair().filter(|_| key.swapped) else { return error };
         let (mut words, mut types) = (key.words.to_vec(), key.types.to_vec());
         words.swap(a, b);
@@ -218,15 +212,7 @@ impl AnyGraph {
         if let Some(infer) = hooks.infer {
             self.infer(infer, key, attributes, results)?;
         }
-        if self.store.defers_checks {
-            return Ok(());
-        }
-        let candidate = Candidate { graph: self, key, attributes, results };
-        hooks
-            .checks
-            .iter()
-            .try_for_each(|check| check(&candidate))
-            .map_err(|message| self.rejected(key, message))
+        Candidate { graph: self, key, attributes, results }.passes()
     }
 
     /// Gives a constant the type of its value.
@@ -236,8 +222,9 @@ impl AnyGraph {
         attributes: &dyn Positions,
         results: &mut [Type],
     ) -> Result<(), Error> {
-        let value = attributes.position(0).and_then(|value| value.downcast_ref::<Value>());
-        let (Some(value), [ty]) = (value, &mut *results) else { return Ok(()) };
+        let (Some(value), [ty]) = (constant_value(attributes), &mut *results) else {
+            return Ok(());
+        };
         if *ty != Type::VOID && *ty != value.ty() {
             let (expected, found) = (self.type_name(*ty), value.ty().to_string());
             let (opcode, place) = (key.name(&self.store), "the value".into());
@@ -258,18 +245,13 @@ impl AnyGraph {
         let derived = key.signature.outputs(results.len()).zip(results.iter_mut());
         let mut derived = derived.filter(|(result, _)| result.source == Source::Derived);
         infer(&candidate, &mut derived.by_ref().map(|(_, ty)| ty))
-            .map_err(|message| self.rejected(key, message))?;
+            .map_err(|message| rejected(self, key.opcode, message))?;
         for ty in results.iter_mut() {
             *ty = self
                 .store
                 .live_type(*ty, || format!("{}: inferred type", key.name(&self.store)))?;
         }
         self.check_late_results(key, results)
-    }
-
-    #[cold]
-    fn rejected(&self, key: Key<'_>, message: String) -> Error {
-        ErrorKind::Rejected { opcode: key.name(&self.store), message }.into()
     }
 
     /// Holds result types that came from a value or a function to what the row says of them.
@@ -306,6 +288,11 @@ impl AnyGraph {
     }
 }
 
+#[inline(always)]
+fn constant_value(attributes: &dyn Positions) -> Option<&Value> {
+    attributes.position(0)?.downcast_ref()
+}
+
 impl Store {
     #[inline]
     fn is_of_kind(&self, ty: Type, kind: TypeRule) -> bool {
@@ -318,7 +305,7 @@ impl Store {
 
 impl Signature {
     fn infers(&self) -> bool {
-        self.storage.hooks.is_some_and(|hooks| hooks.infer.is_some())
+        self.storage.hooks.is_some_and(Hooks::infers)
     }
 }
 

@@ -11,15 +11,18 @@ type Checked<T = ()> = Result<T, String>;
 /// The position of `address` or `base`, which follows `memory` in every row that has one.
 const ADDRESS: usize = 1;
 
+#[inline(always)]
 pub fn aligned(node: &Candidate) -> Checked {
     memory_type(node).map(drop)
 }
 
+#[inline(always)]
 pub fn addressed(node: &Candidate) -> Checked {
     type_at_address(node).map(drop)
 }
 
 /// LLVM drops an extension between equal types. Refusing it gives each load one spelling too.
+#[inline(always)]
 pub fn load(node: &Candidate) -> Checked {
     let (stored, value) = (type_at_address(node)?, node.result_types()[0]);
     let extension = *node.attribute::<Extension>("extension")?;
@@ -35,6 +38,7 @@ pub fn load(node: &Candidate) -> Checked {
     }
 }
 
+#[inline(always)]
 pub fn store(node: &Candidate) -> Checked {
     let (stored, value) = (type_at_address(node)?, node.operand_type("value")?);
     if stored == value || is_narrower(stored, value) {
@@ -44,6 +48,7 @@ pub fn store(node: &Candidate) -> Checked {
 }
 
 /// For accesses that neither extend nor truncate.
+#[inline(always)]
 pub fn exact(node: &Candidate) -> Checked {
     let value = if is_load(node) { node.result_types()[0] } else { node.operand_type("value")? };
     let stored = type_at_address(node)?;
@@ -139,10 +144,12 @@ fn is_load(node: &Candidate) -> bool {
     !node.info().has(crate::Property::Writes)
 }
 
+#[inline]
 fn has_integers(ty: Type) -> bool {
     ty.lane().is_some_and(Lane::is_int)
 }
 
+#[inline]
 fn has_floats(ty: Type) -> bool {
     ty.lane().is_some_and(Lane::is_float)
 }

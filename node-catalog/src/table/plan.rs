@@ -12,11 +12,14 @@ use super::{Count, Operand, Output, Source, TypeRule};
 use crate::{Lane, LaneSet, Type};
 
 /// The *inputs* are the types of the required operands, then the given types.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub(crate) struct Plan {
     /// The kinds of type that the lead may have, a bit for each value of `Type::KIND_BITS`.
     lead_kinds: u64,
+    /// The same, if all inputs and the only result have one type. That is so in most rows, and quicker
+    /// to test than their masks.
+    uniform_kinds: u64,
     lead: u8,
     /// How many inputs come before the optional or variadic operand, if there is one.
     before_spread: u8,
@@ -41,6 +44,7 @@ impl Plan {
     /// The plan of a signature that masks cannot express.
     pub const REFUSING: Plan = Plan {
         lead_kinds: 0,
+        uniform_kinds: 0,
         lead: 0,
         before_spread: 0,
         sources: [0; Plan::RESULTS],
@@ -102,7 +106,16 @@ impl Plan {
             let Some(mask) = Mask::new(rule, lead, lanes) else { return None };
             plan.spread = mask;
         }
+        if let [Output { ty, source: Source::Derived, .. }] = results {
+            plan.uniform_kinds = uniform_kinds(*ty, rules.split_at(len).0, lanes);
+        }
         Some(plan)
+    }
+
+    /// Whether the row takes nothing but one type, and gives it, and `ty` can be that type.
+    #[inline(always)]
+    pub fn is_uniform_in(&self, ty: Type) -> bool {
+        self.uniform_kinds >> (ty.0 & Type::KIND_BITS) & 1 != 0
     }
 
     /// The lead type, and bits that are all clear if `inputs` are right.
@@ -195,6 +208,22 @@ const fn rank(rule: TypeRule) -> u8 {
         TypeRule::Lane => 2,
         TypeRule::Like(_) => 1,
         _ => 0,
+    }
+}
+
+const fn uniform_kinds(result: TypeRule, mut inputs: &[TypeRule], lanes: LaneSet) -> u64 {
+    use TypeRule::*;
+    while let [input, rest @ ..] = inputs {
+        match (*input, result) {
+            (Vec, Vec) | (Num, Num) | (Lane, Lane) | (Same, Same) => inputs = rest,
+            (Fixed(input), Fixed(result)) if input.0 == result.0 => inputs = rest,
+            _ => return 0,
+        }
+    }
+    match result {
+        // Only a scalar is told from all other types by its kind.
+        Fixed(ty) => (ty.is_scalar() as u64) << (ty.0 & Type::KIND_BITS),
+        _ => kinds(result, lanes),
     }
 }
 

@@ -9,8 +9,18 @@ use crate::{Lane, LaneSet, ParseError, Type};
 
 #[cfg(not(node_catalog_no_alloc))]
 use crate::graph::candidate::Hooks;
+
+/// Without a graph there is nothing for `check` and `infer` functions to see.
 #[cfg(node_catalog_no_alloc)]
-use core::convert::Infallible as Hooks;
+#[derive(Debug)]
+pub enum Hooks {}
+
+#[cfg(node_catalog_no_alloc)]
+impl Hooks {
+    const fn infers(&self) -> bool {
+        match *self {}
+    }
+}
 
 /// All that a table says, as data. `Opcode::TABLE` gives it.
 pub struct Table {
@@ -72,7 +82,7 @@ pub struct ClassRow {
 }
 
 /// What opcodes with the same operands, attributes, results, lanes and properties have in common.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Signature {
     pub(crate) operands: &'static [Operand],
     pub(crate) attributes: &'static [AttributeInfo],
@@ -85,7 +95,7 @@ pub struct Signature {
 }
 
 /// How a graph keeps and checks the nodes of a signature.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 #[cfg_attr(node_catalog_no_alloc, allow(dead_code))]
 pub(crate) struct Storage {
     /// Where the attributes are, if there are any.
@@ -123,11 +133,13 @@ pub(crate) struct Form {
 }
 
 /// What is left to check once a plan has accepted.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum BeyondPlan {
     Nothing,
     /// The result has the type of a constant's value.
     ValueType,
+    /// The `check` functions of a row that has results.
+    Checks,
     More,
 }
 
@@ -177,13 +189,14 @@ impl Signature {
         let shared = properties & bit(Property::Unique) == 0 && (has_memory || !touches_memory);
         let inline = flexible == 0 && !several && min + !attributes.is_empty() as usize <= 3;
         let plan = Plan::new(operands, results, lanes);
-        let beyond_plan = match (properties & bit(Property::Constant) != 0, results) {
-            _ if has_kinds || hooks.is_some() => BeyondPlan::More,
-            (true, [Output { ty: TypeRule::Any, source: Source::Derived, .. }]) => {
+        let beyond_plan = match (properties & bit(Property::Constant) != 0, hooks, results) {
+            _ if has_kinds => BeyondPlan::More,
+            (false, None, _) => BeyondPlan::Nothing,
+            (true, None, [Output { ty: TypeRule::Any, source: Source::Derived, .. }]) => {
                 BeyondPlan::ValueType
             }
-            (true, _) => BeyondPlan::More,
-            (false, _) => BeyondPlan::Nothing,
+            (false, Some(hooks), [_, ..]) if !hooks.infers() => BeyondPlan::Checks,
+            _ => BeyondPlan::More,
         };
         let is_bare = inline && given == 0 && attributes.is_empty();
         let is_plain = is_bare

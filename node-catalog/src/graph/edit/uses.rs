@@ -112,7 +112,7 @@ impl AnyGraph {
     /// Brings the use lists, if there are any, up to date with what a node now depends on.
     #[inline]
     pub(crate) fn note_uses(&mut self, first: NodeId) {
-        if self.store.uses.0.is_completed() {
+        if self.store.uses.0.get_mut().is_some() {
             self.relink(first);
         }
     }

@@ -112,6 +112,11 @@ fn spread(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
 
+#[inline(always)]
+pub(crate) fn pack(low: NodeId, high: NodeId) -> u64 {
+    u64::from(low.0) | u64::from(high.0) << 32
+}
+
 fn hash_many(words: &[NodeId]) -> u64 {
     // The hasher is far quicker on bytes, which safe code can only get by copying.
     let (mut state, mut bytes) = (hasher(), [[0; 4]; 256]);
@@ -136,18 +141,18 @@ impl Store {
         given: &[Type],
         attributes: u64,
     ) -> Place {
-        let pack = |low: u32, high: u32| u64::from(low) | u64::from(high) << 32;
         let mix =
             |state: u64, word: u64| (state.rotate_left(26) ^ word).wrapping_mul(self.multiplier);
-        let mut state = attributes ^ u64::from(opcode).wrapping_mul(Store::MULTIPLIER);
+        let mut state = u64::from(opcode);
         state = given.iter().fold(state, |state, ty| mix(state, ty.0.into()));
         // The first two count in either order, so a hash need not wait to hear whether they commute.
         let (first, others) = match *words {
-            [a, b, ref others @ ..] => (pack(a.0.max(b.0), a.0.min(b.0)), others),
+            [a, b, ref others @ ..] => (pack(a.min(b), a.max(b)), others),
             [a] => (a.0.into(), &[][..]),
             [] => (0, words),
         };
-        let finish = |state| (mix(state, first) >> 32) as u32;
+        // What takes longest to work out comes last.
+        let finish = |state| (mix(state, first ^ attributes) >> 32) as u32;
         if others.len() > 16 {
             return Place { hash: finish(state ^ hash_many(others)), anchor: None };
         }
@@ -193,16 +198,29 @@ impl Store {
         }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    /// Whether no node is at `place`, as far as the filter of its anchor can tell.
+    #[inline(always)]
+    pub fn rules_out(&self, place: Place) -> bool {
+        place.anchor.is_some_and(|anchor| place.is_absent_at(self.record(anchor)))
+    }
+
     pub fn index(&mut self, place: Place, id: NodeId) {
-        match place.anchor {
-            Some(anchor) if place.is_absent_at(self.record(anchor)) || !self.is_crowded(anchor) => {
-                self.records[id.index()].links.next =
-                    place.chain(&mut self.records[anchor.index()], id);
-            }
-            _ => self.index_far(place, id),
-        }
+        self.records[id.index()].links.next = self.admit(place, id);
+    }
+
+    /// Puts `id` in the index, and gives what its record must have as its next link.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn admit(&mut self, place: Place, id: NodeId) -> u32 {
         self.note_found(place, id);
+        match place.anchor {
+            Some(anchor) if self.rules_out(place) || !self.is_crowded(anchor) => {
+                place.chain(&mut self.records[anchor.index()], id)
+            }
+            _ => {
+                self.index_far(place, id);
+                END
+            }
+        }
     }
 
     /// Makes the node at `place` a recent one.
@@ -213,8 +231,7 @@ impl Store {
         }
     }
 
-    /// Adds a record whose key the filter of its anchor has ruled out, unless that takes memory or any
-    /// further bookkeeping.
+    /// Adds a record whose key the filter of its anchor has ruled out, unless there is no room for it.
     #[inline(always)]
     pub fn push_absent(
         &mut self,
@@ -222,13 +239,13 @@ impl Store {
         anchor: usize,
         mut record: Record,
     ) -> Option<NodeId> {
-        let (id, is_tracked) = (self.records.len(), self.uses.0.is_completed());
+        let id = self.records.len();
         record.links.next = self.records.get(anchor)?.links.head;
-        if is_tracked || id >= self.id_limit || self.records.len() == self.records.capacity() {
+        if id >= self.id_limit || self.records.len() == self.records.capacity() {
             return None;
         }
-        self.records.push(record);
         let id = NodeId(id as u32);
+        self.records.push(record);
         place.chain(&mut self.records[anchor], id);
         self.recent.set(place, id);
         Some(id)

@@ -277,9 +277,9 @@ impl Store {
 
     #[inline]
     pub fn push(&mut self, record: Record) {
-        if self.records.capacity() == 0 {
-            // Saves a small graph its first seven reallocations.
-            self.records.reserve(256);
+        if self.records.len() == self.records.capacity() {
+            // Saves a small graph its first eight reallocations.
+            self.records.reserve(512);
         }
         self.records.push(record);
     }
@@ -300,13 +300,14 @@ impl Store {
         let words = self.store_operands(key, results, first, attributes);
         let ty = results.first().copied().unwrap_or(Type::VOID);
         self.has_declared_types |= ty == Type::TYPE;
-        self.push(Record::new(key.opcode, ty, words));
-        for &ty in results.iter().skip(1) {
-            self.records.push(Record::new(key.opcode, ty, words));
-            self.spare_ids += 1;
-        }
+        let mut record = Record::new(key.opcode, ty, words);
         if let Some(place) = place {
-            self.index(place, first);
+            record.links.next = self.admit(place, first);
+        }
+        self.push(record);
+        if let [_, others @ ..] = results {
+            self.records.extend(others.iter().map(|&ty| Record::new(key.opcode, ty, words)));
+            self.spare_ids += others.len();
         }
         Ok(first)
     }

@@ -13,6 +13,8 @@ pub(super) struct TypeLists {
     /// Each list is its length, then its types. Its number is where it starts.
     lists: Vec<Type>,
     numbers: HashTable<u32>,
+    /// The number last given for each of a few hashes.
+    recent: [u32; 8],
 }
 
 impl TypeLists {
@@ -28,14 +30,23 @@ impl TypeLists {
 
     #[inline(always)]
     pub fn intern(&mut self, types: &[Type]) -> u32 {
-        match self.numbers.find(hash(types), |&number| self.get(number) == types) {
-            Some(&number) => number,
-            None => self.add(types),
+        let sum = types.iter().fold(0u32, |sum, ty| sum.wrapping_add(ty.0));
+        let slot = (sum.wrapping_mul(0x9e37_79b9) >> 29) as usize;
+        let stored =
+            self.lists.get(self.recent[slot] as usize..).and_then(|rest| rest.get(..=types.len()));
+        if !stored.is_some_and(|list| {
+            list[0].0 as usize == types.len() && list[1..].iter().zip(types).all(|(a, b)| a == b)
+        }) {
+            self.recent[slot] = self.find_or_add(types);
         }
+        self.recent[slot]
     }
 
-    #[cold]
-    fn add(&mut self, types: &[Type]) -> u32 {
+    #[inline(never)]
+    fn find_or_add(&mut self, types: &[Type]) -> u32 {
+        if let Some(&number) = self.numbers.find(hash(types), |&number| self.get(number) == types) {
+            return number;
+        }
         let number = self.lists.len() as u32;
         self.lists.reserve(16 + types.len());
         self.lists.push(Type(types.len() as u32));
@@ -47,6 +58,7 @@ impl TypeLists {
     pub fn clear(&mut self) {
         self.lists.clear();
         self.numbers.clear();
+        self.recent.fill(0);
     }
 }
 

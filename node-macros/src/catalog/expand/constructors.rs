@@ -3,7 +3,8 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 
-use super::{Code, Expander, Passing, lints};
+use super::table::row_name;
+use super::{Code, Distinct, Expander, Passing, lints};
 use crate::catalog::model::Layout;
 use crate::catalog::syntax::{Attribute, Count, Output, Rule, Source};
 use crate::name::{Name, ident};
@@ -20,7 +21,7 @@ struct Shape {
 
 impl Expander<'_> {
     pub(super) fn constructors(&self) -> Code {
-        let shapes = self.by_layout(|layout, pool| self.shape(layout, pool));
+        let shapes = self.by_layout(|layout, number| self.shape(layout, number));
         let methods = shapes.iter().filter_map(|(index, opcode, shape)| {
             let name = Ident::new(opcode.constructor.as_ref()?, opcode.name.span);
             let (docs, index) = (opcode.documentation(), Number(index));
@@ -48,7 +49,7 @@ impl Expander<'_> {
         Code { public, private }
     }
 
-    fn shape(&self, layout: &Layout, pool: Option<usize>) -> Shape {
+    fn shape(&self, layout: &Layout, number: usize) -> Shape {
         let operands = layout.parameters.iter().map(|operand| {
             let (name, one) = (
                 operand.name.local(),
@@ -71,7 +72,7 @@ impl Expander<'_> {
         let parameters = operands.chain(attributes).chain(types);
         let (built, finish) = outcome(layout);
         let signature = quote!((self #(, #parameters)*) -> #built);
-        let (method, arguments) = self.request(layout, pool);
+        let (method, arguments) = self.request(number);
         let (function, receiver) = match layout.is_plain() {
             true => (ident(&format!("__{method}")).into_token_stream(), quote!(self,)),
             false => (quote!(self.0.#method), quote!()),
@@ -81,11 +82,9 @@ impl Expander<'_> {
 
     /// The graph's method that builds a node of this layout, and its arguments after the opcode. They
     /// are variables with the row's names.
-    pub(super) fn request(
-        &self,
-        layout: &Layout,
-        pool: Option<usize>,
-    ) -> (TokenStream, TokenStream) {
+    pub(super) fn request(&self, layout: usize) -> (TokenStream, TokenStream) {
+        let (pool, known) = (self.pool_of[layout], self.known_signature[layout]);
+        let layout = self.layouts.items[layout];
         let given: Vec<_> = layout.given_names().collect();
         let names: Vec<_> = layout.operands().map(|operand| operand.name.local()).collect();
         let values = nested(layout.fields.iter().map(|field| field.name.local()));
@@ -94,13 +93,14 @@ impl Expander<'_> {
         if layout.is_plain() {
             let method = ident(&format!("build{}", names.len()));
             (quote!(#method), quote!(#(, #names)*))
-        } else if layout.is_fixed() && given.iter().all(|(_, source)| *source == Source::Given) {
-            let (results, unknown) =
-                (Number(layout.results.len().max(1)), names.iter().map(|_| quote!(Type::VOID)));
+        } else if layout.has_fixed_lengths() {
+            let row = known.map_or_else(|| quote!(()), |known| row_name(known).into_token_stream());
+            let [results, types] =
+                [layout.results.len().max(1), names.len() + given.len()].map(Number);
             let given = given.iter().map(|(name, _)| name);
             (
-                quote!(fixed::<#number, #results, _, _, _>),
-                quote!(, [#(#names),*], [#(#unknown,)* #(#given),*], #values),
+                quote!(fixed::<#number, #results, #types, #row, _, _, _>),
+                quote!(, [#(#names),*], [#(#given),*], #values),
             )
         } else {
             let groups = layout.operands().zip(&names).map(|(operand, name)| match operand.count {
@@ -113,6 +113,27 @@ impl Expander<'_> {
             });
             (quote!(flexible::<#number, _>), quote!(, &[#(#groups),*], &[#(#types),*], #values))
         }
+    }
+
+    /// Layouts with the same lengths and pool share one compiled constructor, unless they have `check`
+    /// functions. Where that serves just one signature, it may as well be compiled for it.
+    pub(super) fn known_signatures(&self) -> Vec<Option<usize>> {
+        let mut copies = Distinct::default();
+        let mut copy_of = vec![None; self.layouts.items.len()];
+        for (signature, &opcode) in self.signatures.iter().enumerate() {
+            let (number, opcode) = (self.layout_of[opcode], &self.catalog.opcodes[opcode]);
+            let layout = opcode.layout();
+            if self.catalog.emit.graph && layout.has_fixed_lengths() && !layout.is_plain() {
+                let lengths =
+                    (layout.operands().count(), layout.given().count(), layout.results.len());
+                let own = (!opcode.traits.checks.is_empty()).then_some(number);
+                let copy = *copy_of[number].get_or_insert_with(|| {
+                    copies.add((self.pool_of[number], lengths, own), || Some(signature))
+                });
+                copies.items[copy].take_if(|only| *only != signature);
+            }
+        }
+        copy_of.into_iter().map(|copy| copies.items[copy?]).collect()
     }
 
     fn argument_type(&self, attribute: &Attribute) -> TokenStream {
@@ -157,6 +178,10 @@ impl Layout {
     fn is_plain(&self) -> bool {
         let has_more = !self.fields.is_empty() || self.given().next().is_some();
         self.is_inline() && !has_more && self.operands().next().is_some()
+    }
+
+    fn has_fixed_lengths(&self) -> bool {
+        self.is_fixed() && self.given().all(|result| result.source == Source::Given)
     }
 
     fn given_names(&self) -> impl Iterator<Item = (Ident, Source)> {

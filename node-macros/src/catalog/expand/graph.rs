@@ -44,7 +44,9 @@ impl Expander<'_> {
 
             #(impl HasPool<#numbers, #aliases> for __Pools {
                 #[inline]
-                fn pool(&mut self) -> &mut Pool<#aliases> { &mut self.#pools }
+                fn pool(&self) -> &Pool<#aliases> { &self.#pools }
+                #[inline]
+                fn pool_mut(&mut self) -> &mut Pool<#aliases> { &mut self.#pools }
             })*
 
             impl Catalog for Opcode {

@@ -30,6 +30,11 @@ pub struct Expander<'a> {
     /// The distinct lists of fields, and each layout's among them.
     pools: Distinct<Vec<String>, &'a [Attribute]>,
     pool_of: Vec<Option<usize>>,
+    /// The first opcode with each distinct signature, and each opcode's signature among them.
+    signatures: Vec<usize>,
+    signature_of: Vec<usize>,
+    /// For each layout, the signature that its constructors are compiled for, if there is just one.
+    known_signature: Vec<Option<usize>>,
 }
 
 /// What one part of the expansion adds.
@@ -83,20 +88,43 @@ impl<'a> Expander<'a> {
     fn new(catalog: &'a Catalog, runtime: &'a TokenStream) -> Self {
         let (mut layouts, mut pools) = (Distinct::default(), Distinct::default());
         let layout_of = catalog.opcodes.iter().map(Opcode::layout);
-        let layout_of =
+        let layout_of: Vec<_> =
             layout_of.map(|layout| layouts.add(layout.key.as_str(), || layout)).collect();
         let pool_of = layouts.items.iter().map(|layout: &&Layout| {
             let fields = Some(layout.fields.as_slice()).filter(|fields| !fields.is_empty())?;
             Some(pools.add(fields.iter().map(Attribute::key).collect(), || fields))
         });
         let pool_of = pool_of.collect();
-        Expander { catalog, runtime, layouts, layout_of, pools, pool_of }
+        let mut signatures = Distinct::default();
+        let signature_of = catalog.opcodes.iter().enumerate().map(|(index, opcode)| {
+            let traits = &opcode.traits;
+            let functions = traits.checks.iter().map(Some).chain([traits.infer.as_ref()]);
+            let functions: Vec<_> =
+                functions.map(|function| function.map(|it| (it.layer, &it.text))).collect();
+            let key =
+                (layout_of[index], &opcode.lanes, &traits.flags, opcode.commutative(), functions);
+            signatures.add(key, || index)
+        });
+        let (signature_of, signatures) = (signature_of.collect(), signatures.items);
+        let mut expander = Expander {
+            catalog,
+            runtime,
+            layouts,
+            layout_of,
+            pools,
+            pool_of,
+            signatures,
+            signature_of,
+            known_signature: Vec::new(),
+        };
+        expander.known_signature = expander.known_signatures();
+        expander
     }
 
-    /// Each opcode with its index, and with what `make` gave for its layout.
-    fn by_layout<T>(&self, make: impl Fn(&'a Layout, Option<usize>) -> T) -> ByLayout<'_, 'a, T> {
+    /// Each opcode with its index, and with what `make` gave for its layout and that one's number.
+    fn by_layout<T>(&self, make: impl Fn(&'a Layout, usize) -> T) -> ByLayout<'_, 'a, T> {
         let made =
-            self.layouts.items.iter().zip(&self.pool_of).map(|(layout, pool)| make(layout, *pool));
+            self.layouts.items.iter().enumerate().map(|(number, layout)| make(layout, number));
         ByLayout { expander: self, made: made.collect() }
     }
 }

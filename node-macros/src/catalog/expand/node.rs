@@ -28,7 +28,7 @@ enum Role<'a> {
 struct Group<'a> {
     opcodes: Vec<&'a Opcode<'a>>,
     fields: Vec<Field<'a>>,
-    pool: Option<usize>,
+    layout: usize,
 }
 
 impl<'a> Expander<'a> {
@@ -36,8 +36,7 @@ impl<'a> Expander<'a> {
         let (runtime, lints) = (self.runtime, lints());
         let mut groups = Distinct::default();
         for (opcode, &layout) in self.catalog.opcodes.iter().zip(&self.layout_of) {
-            let pool = self.pool_of[layout];
-            let group = || Group { opcodes: Vec::new(), fields: fields(opcode.layout()), pool };
+            let group = || Group { opcodes: Vec::new(), fields: fields(opcode.layout()), layout };
             let number = groups.add(layout, group);
             groups.items[number].opcodes.push(opcode);
         }
@@ -402,7 +401,7 @@ impl NodeExpander<'_> {
                 };
                 Some(quote!(let #name = #value;))
             });
-            let (method, rest) = expander.request(group.opcodes[0].layout(), group.pool);
+            let (method, rest) = expander.request(group.layout);
             quote!(#arguments __graph.#method(__opcode #rest))
         });
         let read = self.by_opcode(

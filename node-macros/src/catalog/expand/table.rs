@@ -1,10 +1,12 @@
 //! The table as constant data.
 
+use std::collections::HashSet;
+
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::opcodes::base_alias;
-use super::{Code, Distinct, Expander};
+use super::{Code, Expander};
 use crate::catalog::model::{Flag, Layout, Opcode};
 use crate::catalog::syntax::{Rule, TypeRule};
 use crate::name::ident;
@@ -15,18 +17,8 @@ const NO_CLASS: usize = u16::MAX as usize;
 impl Expander<'_> {
     pub(super) fn table(&self) -> Code {
         let catalog = self.catalog;
-        let mut signatures = Distinct::default();
-        let opcodes = catalog.opcodes.iter().zip(&self.layout_of).map(|(opcode, &layout)| {
-            let traits = &opcode.traits;
-            let functions: Vec<_> = traits
-                .checks
-                .iter()
-                .map(Some)
-                .chain([traits.infer.as_ref()])
-                .map(|function| function.map(|function| (function.layer, &function.text)))
-                .collect();
-            let key = (layout, &opcode.lanes, &traits.flags, opcode.commutative(), functions);
-            let signature = signature_name(signatures.add(key, || self.signature(opcode, layout)));
+        let opcodes = catalog.opcodes.iter().zip(&self.signature_of).map(|(opcode, &signature)| {
+            let signature = signature_name(signature);
             let (name, docs, parent) = (
                 &opcode.name.text,
                 opcode.docs().value(),
@@ -59,12 +51,25 @@ impl Expander<'_> {
         let constants =
             catalog.opcodes.iter().enumerate().filter(|(_, opcode)| opcode.holds_constant());
         let constants = constants.map(|(index, _)| Number(index));
-        let (signatures, bases) =
-            (signatures.items, (0..catalog.table.layer).map(|layer| self.base(layer)));
-        let signature_names = (0..signatures.len()).map(signature_name);
+        let bases = (0..catalog.table.layer).map(|layer| self.base(layer));
+        let known: HashSet<_> = self.known_signature.iter().flatten().collect();
+        let signatures = self.signatures.iter().enumerate().map(|(index, &opcode)| {
+            let name = signature_name(index);
+            let value = self.signature(&catalog.opcodes[opcode], self.layout_of[opcode]);
+            if !known.contains(&index) {
+                return quote!(static #name: Signature = #value;);
+            }
+            // Another crate's optimiser cannot see into a `static`.
+            let row = row_name(index);
+            quote! {
+                enum #row {}
+                impl Row for #row { const SIGNATURE: Option<&'static Signature> = Some(&#value); }
+                static #name: Signature = *#row::SIGNATURE.unwrap();
+            }
+        });
         let private = quote! {
             #(#layouts)*
-            #(static #signature_names: Signature = #signatures;)*
+            #(#signatures)*
             static __TABLE: Table = Table {
                 module: ::core::module_path!(),
                 opcode_rows: &[#opcodes],
@@ -191,6 +196,10 @@ impl Opcode<'_> {
 
 fn signature_name(index: usize) -> proc_macro2::Ident {
     ident(&format!("__SIGNATURE{index}"))
+}
+
+pub(super) fn row_name(signature: usize) -> proc_macro2::Ident {
+    ident(&format!("__Row{signature}"))
 }
 
 fn layout_name(index: usize) -> proc_macro2::Ident {

@@ -18,14 +18,14 @@ const ARMS: usize = 64;
 impl Expander<'_> {
     pub(super) fn views(&self) -> Code {
         let (lints, lifetime) = (lints(), self.view_lifetime());
-        let shapes = self.by_layout(|layout, pool| {
+        let shapes = self.by_layout(|layout, number| {
             let stored = |field: &Attribute| field.stored_type(self.runtime, &quote!());
             let fields =
                 self.view_fields(layout.operands(), layout.fields.iter(), &quote!(), stored);
             let has_fields = !fields.is_empty();
             (
                 has_fields.then(|| quote!({ #fields })),
-                has_fields.then(|| read_variant(layout, pool)),
+                has_fields.then(|| read_variant(layout, self.pool_of[number])),
             )
         });
         let variants = shapes.iter().map(|(_, opcode, (fields, _))| {

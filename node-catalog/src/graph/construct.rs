@@ -1,0 +1,172 @@
+//! What a typed constructor calls if its node has attributes, given types or a list of operands.
+//!
+//! Its arguments are compared with stored attributes, and copied only for a new node.
+
+use super::AnyGraph;
+use super::draft::Request;
+use super::fixed::{Fixed, Row};
+use super::key::HasKey;
+use super::store::index::Place;
+use super::typing::Attributes;
+use crate::__private::out_of_line;
+use crate::attribute::Scope;
+use crate::attribute::pool::{Arguments, FieldList, HasPool, Pools, key_hash};
+use crate::{Error, NodeId, Type};
+
+/// Finds or adds a node. A function would copy the arguments once more.
+macro_rules! intern {
+    ($graph:ident, $request:expr, $results:expr, $arguments:ident) => {{
+        let place = $request.key().place(&$graph.store, key_hash(&$arguments));
+        match $graph.find($request, place, &$arguments) {
+            Some(id) => $graph.reuse($request, $results, id, $arguments),
+            None => $graph.add($request, $results, place, $arguments.into_owned()),
+        }
+    }};
+}
+
+impl<P: Pools> AnyGraph<P> {
+    /// A constructor of a row with `N` operands and `RESULTS` results. `TYPES` is `N + GIVEN`.
+    pub(super) fn fixed<
+        const POOL: u16,
+        const RESULTS: usize,
+        const TYPES: usize,
+        R: Row,
+        const N: usize,
+        const GIVEN: usize,
+        L: FieldList,
+    >(
+        &mut self,
+        opcode: u16,
+        words: [NodeId; N],
+        given: [Type; GIVEN],
+        arguments: impl Arguments<L>,
+    ) -> Result<NodeId, Error>
+    where
+        P: HasPool<POOL, L>,
+    {
+        match Fixed::<N, TYPES, RESULTS, L, R>::new(&self.store, opcode, words, &given) {
+            Some(fixed) if self.are_current(&arguments) => {
+                intern!(self, &fixed, &mut [Type::VOID; RESULTS], arguments)
+            }
+            Some(_) => self.stage(Request::Flat(opcode, &{ words }, &{ given }), arguments),
+            None => {
+                // Going round again keeps the rare path from rejoining the common one.
+                out_of_line(move || {
+                    let (mut words, mut given) = (words, given);
+                    (self as &mut AnyGraph).follow(opcode, &mut words, &mut given)?;
+                    self.fixed::<POOL, RESULTS, TYPES, R, N, GIVEN, L>(
+                        opcode, words, given, arguments,
+                    )
+                })
+            }
+        }
+    }
+
+    /// A constructor of a row with optional or variadic operands, or with `given*`.
+    pub(super) fn flexible<const POOL: u16, L: FieldList>(
+        &mut self,
+        request: Request<'_>,
+        arguments: impl Arguments<L>,
+    ) -> Result<NodeId, Error>
+    where
+        P: HasPool<POOL, L>,
+    {
+        if !self.are_current(&arguments) {
+            return self.stage(request, arguments);
+        }
+        self.drafted(request, |graph, key, results| intern!(graph, &key, results, arguments))
+    }
+
+    #[inline(always)]
+    fn are_current<L: FieldList>(&self, arguments: &impl Arguments<L>) -> bool {
+        let mut current = true;
+        arguments.each_type(&mut |ty| current &= self.store.is_current(ty));
+        current
+    }
+
+    #[cold]
+    fn stage<const POOL: u16, L: FieldList>(
+        &mut self,
+        request: Request<'_>,
+        arguments: impl Arguments<L>,
+    ) -> Result<NodeId, Error>
+    where
+        P: HasPool<POOL, L>,
+    {
+        let index = self.pools.pool_mut().push(arguments.into_owned());
+        (self as &mut AnyGraph).staged(request, Some(index))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn find<const POOL: u16, L: FieldList>(
+        &mut self,
+        request: &impl HasKey,
+        place: Option<Place>,
+        arguments: &impl Arguments<L>,
+    ) -> Option<NodeId>
+    where
+        P: HasPool<POOL, L>,
+    {
+        let (place, pool) = (place?, self.pools.pool());
+        // A node without attributes that was built at run time has no entry in the pool.
+        let id = request.key().find(
+            &self.store,
+            place,
+            #[inline(always)]
+            |other| L::LEN == 0 || arguments.same(pool.at(other), Scope::Key),
+        )?;
+        self.store.note_found(place, id);
+        Some(id)
+    }
+
+    /// Merges the arguments into the node `id`. Its types have passed already.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn reuse<const POOL: u16, L: FieldList>(
+        &mut self,
+        request: &impl HasKey,
+        results: &mut [Type],
+        id: NodeId,
+        arguments: impl Arguments<L>,
+    ) -> Result<NodeId, Error>
+    where
+        P: HasPool<POOL, L>,
+    {
+        if L::LEN == 0 {
+            return Ok(id);
+        }
+        let entry = self.store.record(id).attributes();
+        if request.key().signature.storage.hooks.is_none() {
+            arguments.merge_into(&mut self.pools.pool_mut().0[entry as usize]);
+        } else if !arguments.same(self.pools.pool().at(entry), Scope::Everything) {
+            // A `check` function must see merged attributes too, as asked for and as they end up.
+            let (graph, values): (&AnyGraph, _) = (self, arguments.into_owned());
+            let mut merged = self.pools.pool().at(entry).clone();
+            values.merge_into(&mut merged);
+            for attributes in [&values, &merged] {
+                graph.check(request, Attributes::Held(attributes), results)?;
+            }
+            self.pools.pool_mut().0[entry as usize] = merged;
+        }
+        (self as &mut AnyGraph).note_uses(id);
+        Ok(id)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn add<const POOL: u16, L: FieldList>(
+        &mut self,
+        request: &impl HasKey,
+        results: &mut [Type],
+        place: Option<Place>,
+        values: L::Values,
+    ) -> Result<NodeId, Error>
+    where
+        P: HasPool<POOL, L>,
+    {
+        (self as &AnyGraph).check(request, Attributes::Held(&values), results)?;
+        let entry = self.pools.pool().0.len() as u32;
+        let id = self.store.append(request.key(), results, entry, place)?;
+        self.pools.pool_mut().push(values);
+        (self as &mut AnyGraph).note_uses(id);
+        Ok(id)
+    }
+}
