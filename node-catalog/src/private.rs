@@ -21,7 +21,7 @@ pub mod prelude {
     pub use core::iter::{IntoIterator, Iterator};
     pub use core::ops::FnMut;
     pub use core::option::Option::{self, None, Some};
-    pub use core::primitive::{bool, str, u16, u32, u64, usize};
+    pub use core::primitive::{bool, str, u8, u16, u32, u64, usize};
     pub use core::result::Result::{self, Err, Ok};
 
     pub use crate::table::column::{Show, ShowDebug, ShowOpaque};
@@ -38,7 +38,10 @@ pub mod prelude {
         pub use crate::attribute::argument::Argument;
         pub use crate::attribute::field::{Foreign, Structural};
         pub use crate::attribute::pool::{AnyPool, HasPool, Pool, Pools};
+        pub use crate::eval::carry::{Carry, kernel};
+        pub use crate::eval::kernel::{Lanewise, Whole};
         pub use crate::eval::meaning::{Kernels, Meaning, Meanings};
+        pub use crate::eval::program::{Flow, Program, Step};
         pub use crate::graph::candidate::Hooks;
         pub use crate::graph::fixed::Row;
         pub use crate::graph::pieces::{Pieces, in_order};
@@ -55,7 +58,7 @@ with_alloc! {
     pub use crate::attribute::field::{Field, Marks, Role, keep_extreme, merge_with, test_with};
     pub use crate::attribute::peek::{Peek, PeekCopy, PeekReference};
     pub use crate::eval::input::{Lanes, Many, Maybe, Scalar, Unseen};
-    pub use crate::eval::kernel::{After, Lanewise, Whole};
+    pub use crate::eval::kernel::After;
     pub use crate::graph::candidate::{Check, Infer, infer_with};
     pub use crate::graph::reader::Slot;
     pub use crate::rules::check::expect_pass;

@@ -136,8 +136,11 @@ impl<T: Element> Input for Lanes<T> {
 
     #[inline(always)]
     fn block(frame: Frame<'_>, position: usize, lanes: usize) -> Option<&[u8]> {
-        let offset = frame.offset(position);
-        frame.memory.get(offset..offset + lanes * size_of::<T>())
+        let (bytes, offset) = match frame.carried {
+            Some(carried) if position == 0 => (carried, 0),
+            _ => (frame.memory, frame.offset(position)),
+        };
+        bytes.get(offset..offset + lanes * size_of::<T>())
     }
 
     #[inline(always)]

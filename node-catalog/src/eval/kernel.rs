@@ -7,6 +7,7 @@ use core::any::Any;
 use core::borrow::Borrow;
 use core::marker::PhantomData;
 
+use super::carry::Carry;
 use super::input::{Element, Input};
 use super::program::{Flow, Frame, Program, Step};
 
@@ -73,9 +74,11 @@ impl<A: Attributes, I: Input, O: Outcome> Lanewise<A, I, O> {
         memory: &mut [u8],
         steps: &[Step],
         program: &Program<'_>,
+        carry: Carry,
+        is_chained: bool,
     ) -> Flow {
         let [step, next, ..] = steps else { return Flow::DONE };
-        let frame = Frame { memory, step, program };
+        let frame = Frame { memory, step, program, carried: is_chained.then_some(carry.bytes()) };
         let Some(block) = I::block(frame, 0, LANES) else { return Flow::wrong_length(step) };
         let attributes = A::of(frame);
         let mut results = [O::Element::default(); LANES];
@@ -93,7 +96,7 @@ impl<A: Attributes, I: Input, O: Outcome> Lanewise<A, I, O> {
             return Flow::wrong_length(step);
         };
         place.copy_from_slice(results);
-        next.run(memory, &steps[1..], program)
+        next.run(memory, &steps[1..], program, if LANES > 1 { Carry::new(results) } else { carry })
     }
 }
 
@@ -126,14 +129,21 @@ impl<T: Element> Output<'_, T> {
 
 impl<A: Attributes, I: Input, T: Element> Whole<A, I, T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn run(self, memory: &mut [u8], steps: &[Step], program: &Program<'_>) -> Flow {
+    pub fn run(
+        self,
+        memory: &mut [u8],
+        steps: &[Step],
+        program: &Program<'_>,
+        _: Carry,
+        _: bool,
+    ) -> Flow {
         let [step, next, ..] = steps else { return Flow::DONE };
         // A result lies after all of its operands.
         let (operands, result) = memory.split_at_mut(step.out as usize);
-        let frame = Frame { memory: operands, step, program };
+        let frame = Frame { memory: operands, step, program, carried: None };
         let output = Output(&mut result[..step.start as usize * size_of::<T>()], PhantomData);
         match (self.0)(A::of(frame), I::whole(frame, 0), output) {
-            Some(true) => next.run(memory, &steps[1..], program),
+            Some(true) => next.run(memory, &steps[1..], program, Carry::new(&[])),
             Some(false) => Flow::wrong_length(step),
             None => Flow::trap(step),
         }

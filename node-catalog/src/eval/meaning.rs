@@ -1,11 +1,9 @@
 //! A catalog's meanings, as the macro lists them.
 
-use super::program::{Flow, Program, Step};
-use crate::Lane;
+use super::carry::Kernel;
+use crate::graph::reader::Reader;
 use crate::table::Table;
-
-/// Runs the first of `steps` on `memory`, then the rest. The last is only there to end the run.
-pub type Kernel = fn(&mut [u8], &[Step], &Program<'_>) -> Flow;
+use crate::{Lane, NodeId};
 
 #[derive(Debug)]
 pub struct Meanings {
@@ -28,13 +26,23 @@ pub struct Meaning {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Kernels {
-    /// `block` does `block_lanes` at once, in straight-line code that becomes vector instructions.
+    /// A `block` kernel does `block_lanes` at once, in straight-line code that becomes vector
+    /// instructions. The second of the two takes its first operand from the step before.
     Lanewise {
         one: Kernel,
-        block: Option<Kernel>,
+        block: Option<[Kernel; 2]>,
         block_lanes: u8,
     },
     Whole(Kernel),
+}
+
+impl Meaning {
+    /// The operands of `node` that this can see.
+    #[inline]
+    pub(crate) fn operands<'a>(&'a self, node: Reader<'a>) -> impl Iterator<Item = NodeId> {
+        let seen = self.inputs.iter().enumerate().filter(|(_, lane)| lane.is_some());
+        seen.flat_map(move |(position, _)| node.many(position)).copied()
+    }
 }
 
 impl Meanings {

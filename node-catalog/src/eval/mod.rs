@@ -1,5 +1,7 @@
 //! Evaluating a graph by its rows' meanings.
 
+#[doc(hidden)]
+pub(crate) mod carry;
 mod constant;
 #[doc(hidden)]
 pub(crate) mod input;
@@ -11,7 +13,7 @@ pub(crate) mod meaning;
 pub(crate) mod program;
 
 use alloc::vec::Vec;
-use core::fmt;
+use core::{cmp::Reverse, fmt};
 
 use self::meaning::Meanings;
 use self::program::{Memory, Program, Slot};
@@ -151,16 +153,10 @@ impl<'g> Evaluator<'g> {
                         let meaning = graph.meaning(meanings, node).ok_or_else(unknown)?;
                         states.set(id, State::Open);
                         stack.push((id, Some((node, meaning))));
-                        for (position, _) in meaning
-                            .inputs
-                            .iter()
-                            .enumerate()
-                            .rev()
-                            .filter(|(_, lane)| lane.is_some())
-                        {
-                            stack
-                                .extend(node.many(position).iter().map(|&operand| (operand, None)));
-                        }
+                        let start = stack.len();
+                        stack.extend(meaning.operands(node).map(|operand| (operand, None)));
+                        // The youngest is likely the last to be ready, so it should be the one that is carried.
+                        stack[start..].sort_unstable_by_key(|&(operand, _)| Reverse(operand));
                         continue;
                     }
                 },

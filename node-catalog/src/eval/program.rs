@@ -2,11 +2,13 @@
 //!
 //! Every value has its own place, after those of its operands. A lane-wise node is a step for each
 //! 128 bits and for each lane left over, so its kernels have no loop. Each kernel ends by calling
-//! the next, which an optimised build turns into a jump.
+//! the next, which an optimised build turns into a jump, and [carries](super::carry) its result there.
 
 use alloc::vec::Vec;
+use core::hint::cold_path;
 
-use super::meaning::{Kernel, Kernels, Meaning, Meanings};
+use super::carry::{Carry, Kernel, kernel};
+use super::meaning::{Kernels, Meaning, Meanings};
 use crate::attribute::pool::Positions;
 use crate::graph::reader::Reader;
 use crate::{AnyGraph, Error, ErrorKind, NodeId, Type, Value};
@@ -48,6 +50,8 @@ pub struct Program<'g> {
     /// For each operand of each call, its range in `slots`.
     groups: Vec<(u32, u32)>,
     slots: Vec<Slot>,
+    /// Where the last step's result is, if it is carried too.
+    carried: Option<u32>,
 }
 
 /// The bytes of every value, aligned for any lane and padded with zeros.
@@ -64,6 +68,8 @@ pub struct Frame<'a> {
     pub(super) memory: &'a [u8],
     pub(super) step: &'a Step,
     pub(super) program: &'a Program<'a>,
+    /// The first operand, if the step before hands it on.
+    pub(super) carried: Option<&'a [u8]>,
 }
 
 impl Slot {
@@ -75,12 +81,22 @@ impl Slot {
 
 impl Step {
     const END: Step =
-        Step { kernel: |_, _, _| Flow::DONE, operands: [0; 3], out: 0, start: 0, call: 0 };
+        Step { kernel: kernel!(Step::end, (), false), operands: [0; 3], out: 0, start: 0, call: 0 };
+
+    fn end((): (), _: &mut [u8], _: &[Step], _: &Program<'_>, _: Carry, _: bool) -> Flow {
+        Flow::DONE
+    }
 
     /// Runs `steps`, which begin with this one.
     #[inline(always)]
-    pub(super) fn run(&self, memory: &mut [u8], steps: &[Step], program: &Program<'_>) -> Flow {
-        (self.kernel)(memory, steps, program)
+    pub(super) fn run(
+        &self,
+        memory: &mut [u8],
+        steps: &[Step],
+        program: &Program<'_>,
+        carry: Carry,
+    ) -> Flow {
+        (self.kernel)(memory, steps, program, carry)
     }
 }
 
@@ -90,11 +106,13 @@ impl Flow {
 
     #[inline(always)]
     pub(super) fn trap(step: &Step) -> Flow {
+        cold_path();
         Flow(Flow::TRAP | u64::from(step.call))
     }
 
     #[inline(always)]
     pub(super) fn wrong_length(step: &Step) -> Flow {
+        cold_path();
         Flow(2 << 32 | u64::from(step.call))
     }
 }
@@ -181,7 +199,7 @@ impl<'g> Program<'g> {
         self.groups.clear();
         self.slots.clear();
         let calls = self.calls.into_iter().map_while(|_| None).collect();
-        Program { steps: self.steps, calls, groups: self.groups, slots: self.slots }
+        Program { steps: self.steps, calls, groups: self.groups, slots: self.slots, carried: None }
     }
 
     /// Adds the steps that compute `node` into `out`. `slot` says where each operand is.
@@ -206,6 +224,15 @@ impl<'g> Program<'g> {
             }
             let may_be_vector = !signature.operands[position].ty.is_scalar();
             is_uniform &= !may_be_vector || self.slots[start..].iter().all(|slot| slot.stride != 0);
+        }
+
+        let carried = self.carried.take();
+        // Only a first operand can be carried.
+        if signature.commutative == Some((0, 1))
+            && signature.storage.form.fixed
+            && carried == Some(near[1].offset)
+        {
+            near.swap(0, 1);
         }
 
         let call = self.calls.len() as u32;
@@ -235,11 +262,15 @@ impl<'g> Program<'g> {
                     return Err(graph.cannot_eval(node.id, reason));
                 }
                 let mut lane = 0;
-                while let Some(block) =
+                while let Some([block, chained]) =
                     block.filter(|_| is_uniform && lane + u32::from(block_lanes) <= out.lanes)
                 {
-                    self.steps.push(step(block, lane));
+                    let is_chained = lane == 0 && carried == Some(near[0].offset);
+                    self.steps.push(step(if is_chained { chained } else { block }, lane));
                     lane += u32::from(block_lanes);
+                }
+                if Carry::EXISTS && lane == out.lanes && lane == u32::from(block_lanes) {
+                    self.carried = Some(out.offset);
                 }
                 self.steps.extend((lane..out.lanes).map(|lane| step(one, lane)));
             }
@@ -253,7 +284,11 @@ impl<'g> Program<'g> {
         let (memory, mut steps) = (memory.bytes(), self.steps.as_slice());
         while let [first, _, ..] = steps {
             let len = steps.len().min(Program::STEPS_AT_ONCE);
-            let flow = first.run(memory, &steps[..len], self);
+            // The first step may expect the result of the last run of steps.
+            let carry =
+                memory.get(first.operands[0] as usize..).and_then(<[u8]>::first_chunk::<16>);
+            let carry = Carry::new(carry.unwrap_or(&[0; 16]));
+            let flow = first.run(memory, &steps[..len], self, carry);
             if flow != Flow::DONE {
                 return flow;
             }

@@ -32,13 +32,11 @@ impl Folder {
         let meaning = graph.meaning(meanings, node)?;
         self.memory.clear();
         self.slots.clear();
-        for (position, _) in meaning.inputs.iter().enumerate().filter(|(_, lane)| lane.is_some()) {
-            for &operand in node.many(position) {
-                let (value, slot) =
-                    (graph.constant(operand)?, self.memory.allocate(graph, operand).ok()?);
-                self.memory.write(slot, &value);
-                self.slots.push(slot);
-            }
+        for operand in meaning.operands(node) {
+            let (value, slot) =
+                (graph.constant(operand)?, self.memory.allocate(graph, operand).ok()?);
+            self.memory.write(slot, &value);
+            self.slots.push(slot);
         }
         let (out, mut value) =
             (self.memory.allocate(graph, id).ok()?, Value::zero(graph.ty(id)).ok()?);

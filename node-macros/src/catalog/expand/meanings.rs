@@ -212,12 +212,12 @@ impl Case<'_> {
         let inputs =
             lanes().map(|lane| optional(lane.map(Lane::variant).map(|lane| quote!(Lane::#lane))));
         let output = self.result_lane(self.result).unwrap_or(Lane::BOOL);
-        let kernel = |lanes| {
+        let kernel = |lanes, is_chained: bool| {
             let lanes = Number(lanes);
-            quote!(|memory, steps, program| #closure.run::<#lanes>(memory, steps, program))
+            quote!(kernel!(Lanewise::run::<#lanes>, #closure, #is_chained))
         };
         let kernels = if self.meaning.is_whole {
-            quote!(Kernels::Whole(|memory, steps, program| #closure.run(memory, steps, program)))
+            quote!(Kernels::Whole(kernel!(Whole::run, #closure, false)))
         } else {
             // As many lanes as fill 128 bits, which every target with vectors has.
             let varying = layout
@@ -226,7 +226,9 @@ impl Case<'_> {
                 .filter_map(|operand| operand.ty.rule.lane(self.lane));
             let block = 128 / varying.chain([output]).map(Lane::bits).max().unwrap_or(128);
             let block = if layout.results[self.result].ty.rule.is_scalar() { 1 } else { block };
-            let (one, many) = (kernel(1), optional((block > 1).then(|| kernel(block))));
+            let [one, many, chained] =
+                [kernel(1, false), kernel(block, false), kernel(block, true)];
+            let many = optional((block > 1).then(|| quote!([#many, #chained])));
             let block = Number(block);
             quote!(Kernels::Lanewise { one: #one, block: #many, block_lanes: #block })
         };

@@ -5,7 +5,7 @@ mod constants;
 mod evaluation;
 mod exact_results;
 mod open_operands;
-mod random_rewriting;
+mod random_graphs;
 mod rewriting;
 mod wasm;
 #[cfg(target_arch = "x86_64")]

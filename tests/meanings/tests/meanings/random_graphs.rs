@@ -1,4 +1,4 @@
-//! The exact rules keep the value of random graphs.
+//! Evaluation, folding and the exact rules agree on the values of random graphs.
 
 use std::collections::BTreeSet;
 
@@ -68,8 +68,8 @@ fn graph(rng: &mut Rng, ty: Type, opcodes: &[Opcode]) -> Outcome<(Graph, Vec<Nod
     Ok((g, nodes))
 }
 
-#[test]
-fn rewriting_never_changes_a_value_or_a_type() -> Outcome {
+/// A graph of some type, with all its nodes and that type.
+fn any_graph(rng: &mut Rng) -> Outcome<(Graph, Vec<NodeId>, Type)> {
     const NAMES: [&str; 22] = [
         "AddV",
         "SubV",
@@ -94,18 +94,46 @@ fn rewriting_never_changes_a_value_or_a_type() -> Outcome {
         "Replicate",
         "Round",
     ];
+    let lane =
+        rng.choice([Lane::I8, Lane::I16, Lane::I32, Lane::I64, Lane::F32, Lane::F64]).unwrap();
+    let ty = Type::vector(lane, rng.choice([1, 2, 4, 5, 16]).unwrap()).unwrap();
+    let is_named = |opcode: &Opcode| NAMES.iter().any(|name| opcode.name().starts_with(name));
+    let opcodes = Opcode::ALL
+        .iter()
+        .copied()
+        .filter(|opcode| is_named(opcode) && opcode.info().lanes().contains(lane));
+    let (g, nodes) = graph(rng, ty, &opcodes.collect::<Vec<_>>())?;
+    Ok((g, nodes, ty))
+}
+
+fn inputs(rng: &mut Rng, ty: Type) -> Outcome<[Value; 3]> {
+    Ok([value(rng, ty)?, value(rng, ty)?, value(rng, Type::scalar(ty.lane().unwrap()))?])
+}
+
+/// A long program hands results from step to step, where folding has one node at a time.
+#[test]
+fn evaluation_gives_the_bits_that_folding_does() -> Outcome {
+    let mut rng = Rng::with_seed(5);
+    for _ in 0..300 {
+        let (g, nodes, ty) = any_graph(&mut rng)?;
+        let (inputs, mut folded) = (inputs(&mut rng, ty)?, g.clone());
+        for (&param, input) in nodes.iter().zip(&inputs) {
+            let constant = folded.ins().const_(input)?;
+            folded.replace(param, constant)?;
+        }
+        for (&node, value) in nodes.iter().zip(g.prepare(&nodes)?.run(&inputs)?) {
+            let constant = folded.fold(node)?;
+            assert_eq!(folded.constant(constant).as_deref(), Some(value), "{node} of {g:#?}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn rewriting_never_changes_a_value_or_a_type() -> Outcome {
     let (mut rng, mut fired) = (Rng::with_seed(4), BTreeSet::new());
     for _ in 0..600 {
-        let lane =
-            rng.choice([Lane::I8, Lane::I16, Lane::I32, Lane::I64, Lane::F32, Lane::F64]).unwrap();
-        let ty = Type::vector(lane, rng.choice([1, 2, 4, 5, 16]).unwrap()).unwrap();
-        let is_named = |opcode: &Opcode| NAMES.iter().any(|name| opcode.name().starts_with(name));
-        let opcodes = Opcode::ALL
-            .iter()
-            .copied()
-            .filter(|opcode| is_named(opcode) && opcode.info().lanes().contains(lane));
-        let (before, roots) = graph(&mut rng, ty, &opcodes.collect::<Vec<_>>())?;
-
+        let (before, roots, ty) = any_graph(&mut rng)?;
         let mut after = before.clone();
         let rewritten = after.rewrite_all(&roots, &Simplify)?;
         fired.extend(rewritten.fired.iter().map(|&(name, _)| name));
@@ -114,8 +142,7 @@ fn rewriting_never_changes_a_value_or_a_type() -> Outcome {
 
         let (mut old, mut new) = (before.prepare(&roots)?, after.prepare(&rewritten.roots)?);
         for _ in 0..4 {
-            let inputs =
-                [value(&mut rng, ty)?, value(&mut rng, ty)?, value(&mut rng, Type::scalar(lane))?];
+            let inputs = inputs(&mut rng, ty)?;
             for (old, new) in old.run(&inputs)?.iter().zip(new.run(&inputs)?) {
                 assert!(
                     old.eq_ignoring_nan_bits(new),
