@@ -24,27 +24,34 @@ fn graph_of(nodes: usize) -> (Graph, Vec<NodeId>) {
     (g, ids)
 }
 
+/// The time for `size` replacements in each of some graphs, which have ten times as many nodes.
+fn replacements(graphs: usize, size: usize) -> f64 {
+    let ((g, ids), mut rng) = (graph_of(10 * size), Rng::with_seed(2));
+    let edits = (0..graphs * size).map(|turn| {
+        let old = rng.usize(100..ids.len());
+        (turn % graphs, ids[old], ids[old - 1 - old % 50])
+    });
+    let (edits, mut graphs): (Vec<_>, _) = (edits.collect(), vec![g; graphs]);
+    // After earlier replacements, a few would make a cycle.
+    let replace = |&&(graph, old, new): &&(usize, _, _)| graphs[graph].replace(old, new).is_ok();
+    let (time, done) = timed(|| edits.iter().filter(replace).count());
+    assert!(done > edits.len() * 99 / 100);
+    time
+}
+
 pub fn run() {
     header(
         "Nanoseconds for each, use lists included:",
         &["Work", "At a tenth", "At full size", "Growth"],
     );
-    let replacements = |name, is_in_order: bool| {
-        growth(name, 100_000, |size| {
-            let ((mut g, ids), mut rng) = (graph_of(10 * size), Rng::with_seed(2));
-            let mut olds: Vec<_> = (0..size).map(|_| rng.usize(100..ids.len())).collect();
-            if is_in_order {
-                olds.sort_unstable();
-            }
-            // After earlier replacements, a few would make a cycle.
-            let replace = |&&old: &&usize| g.replace(ids[old], ids[old - 1 - old % 50]).is_ok();
-            let (time, done) = timed(|| olds.iter().filter(replace).count());
-            assert!(done > size * 99 / 100);
-            time
-        })
-    };
-    replacements("100,000 replacements at random among a million nodes", false);
-    replacements("the same, in the order of their ids", true);
+    growth("100,000 replacements at random among a million nodes", 100_000, |size| {
+        replacements(1, size)
+    });
+    // Ten small graphs miss the cache as often as one large one.
+    growth("the same, with ten graphs of a tenth taking turns", 100_000, |size| {
+        let graphs = 100_000 / size;
+        replacements(graphs, size) / graphs as f64
+    });
     growth("a million users of one replaced operand", 1_000_000, |size| {
         let mut g = Graph::new();
         let [old, new] = [0, 1].map(|index| g.ins().param(index, Type::F32X4).unwrap());

@@ -13,7 +13,7 @@ impl AnyGraph {
     /// The value of a node whose row is `constant` and whose first attribute is a [`Value`] or a number.
     #[inline]
     pub fn constant(&self, id: NodeId) -> Option<Cow<'_, Value>> {
-        let node = self.reader(id).filter(|node| self.table().constants.contains(&node.opcode))?;
+        let node = self.reader(id).filter(|node| self.holds_constant(node.opcode))?;
         node.try_attribute(Some(0))
             .map(Cow::Borrowed)
             .or_else(|| self.number_constant(node).map(Cow::Owned))
@@ -22,7 +22,13 @@ impl AnyGraph {
     /// Whether a live id is a node that [`AnyGraph::constant`] may read.
     #[inline]
     pub(crate) fn is_constant(&self, id: NodeId) -> bool {
-        self.table().constants.contains(&self.store.record(id).opcode)
+        self.holds_constant(self.store.record(id).opcode)
+    }
+
+    #[inline]
+    #[expect(clippy::manual_contains, reason = "`contains` is a call, and slow on so short a list")]
+    fn holds_constant(&self, opcode: u16) -> bool {
+        self.table().constants.iter().any(|&constant| constant == opcode)
     }
 
     /// An integer of another width than the lane gives its low bits, or is extended.

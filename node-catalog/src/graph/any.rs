@@ -46,7 +46,7 @@ impl AnyGraph {
         self.store.records.len()
     }
 
-    /// Lowers how many ids the graph may hand out, from 2,147,483,647. Building past that is an error.
+    /// Lowers how many ids the graph may hand out, from 536,870,912. Building past that is an error.
     pub fn set_id_limit(&mut self, limit: usize) {
         self.store.id_limit = limit.min(Store::MAX_IDS);
     }
@@ -69,6 +69,7 @@ impl AnyGraph {
     }
 
     /// Every node, oldest first, each as its first result that has not been replaced.
+    #[inline]
     pub fn nodes(&self) -> impl Iterator<Item = NodeId> + Clone {
         let nodes = self.store.firsts().filter(|&first| self.store.record(first).row().is_some());
         nodes.filter_map(|first| self.store.handle(first))
@@ -144,11 +145,16 @@ impl AnyGraph {
     /// Whether the node writes, traps or has a `#[unique_if]` attribute set. Such a node is kept even
     /// if nothing uses it, until you replace it.
     pub fn is_pinned(&self, id: NodeId) -> bool {
-        self.reader(id).is_some_and(|node| {
-            let signature = node.signature();
+        self.reader(id).is_some_and(|node| self.pins(node.id))
+    }
+
+    /// [`AnyGraph::is_pinned`] for an id as it is.
+    #[inline]
+    pub(crate) fn pins(&self, id: NodeId) -> bool {
+        self.store.signature(self.store.record(id)).is_some_and(|signature| {
             signature.has(Property::Writes)
                 || signature.has(Property::Traps)
-                || self.attribute_hash(node.id).is_none()
+                || self.attribute_hash(id).is_none()
         })
     }
 
@@ -169,6 +175,7 @@ impl AnyGraph {
     }
 
     /// The hash of a stored node's attributes, or `None` if they stop sharing.
+    #[inline]
     pub(crate) fn attribute_hash(&self, id: NodeId) -> Option<u64> {
         let record = self.store.record(id);
         match self.store.signature(record).and_then(|signature| signature.storage.pool) {
@@ -178,7 +185,7 @@ impl AnyGraph {
     }
 
     /// Appends all that a node keeps alive: its operands, then the nodes of its declared types.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn dependencies(&self, id: NodeId, found: &mut Vec<NodeId>) {
         self.store.append_operands(self.store.record(id), found);
         if self.store.has_declared_types {
@@ -186,6 +193,7 @@ impl AnyGraph {
         }
     }
 
+    #[inline(never)]
     fn type_dependencies(&self, id: NodeId, found: &mut Vec<NodeId>) {
         let record = self.store.record(id);
         found.extend(self.store.id_types(id).iter().filter_map(|ty| ty.node()));

@@ -137,9 +137,14 @@ impl Draft {
         (self.opcode, self.signature) = (record.opcode & !Record::RETIRED, signature);
         self.len = store.operands(record).len();
         self.words.clear();
-        self.words.extend_from_slice(store.key_words(record, signature));
         self.results.clear();
-        self.results.extend_from_slice(store.result_types(first));
+        if signature.storage.form.inline {
+            store.append_operands(record, &mut self.words);
+            self.results.extend(signature.results.first().map(|_| record.ty));
+        } else {
+            self.words.extend_from_slice(store.key_words(record, signature));
+            self.results.extend_from_slice(store.result_types(first));
+        }
         self.types.clear();
         self.types.extend(self.words[..self.len].iter().map(|&id| store.record(id).ty));
         if signature.storage.given != 0 {

@@ -30,7 +30,7 @@ impl AnyGraph {
         stop: Option<&NodeMap<Option<NodeId>>>,
     ) -> Result<Vec<NodeId>, Error> {
         let mut marks = vec![Mark::New; self.id_bound()];
-        let mut order = Vec::new();
+        let mut order = Vec::with_capacity(self.len().min(4096));
         // A `cyclic` op ends the descent, and what it depends on waits here as further roots.
         let mut later: Vec<NodeId> = Vec::new();
         let mut loops = false;
@@ -66,7 +66,10 @@ impl AnyGraph {
                 loops = true;
             } else {
                 self.dependencies(node, &mut waiting);
-                waiting[start..].reverse();
+                match &mut waiting[start..] {
+                    [a, b] | [a, _, b] => core::mem::swap(a, b),
+                    others => others.reverse(),
+                }
             }
         }
         if loops {

@@ -61,7 +61,7 @@ impl Outlook {
         let mut bits =
             has_constant as u64 | if let Some(lane) = lane { 2 << lane as u32 } else { 0 };
         while let [opcode, rest @ ..] = operands {
-            (bits, operands) = (bits | 1 << (17 + *opcode % 47), rest);
+            (bits, operands) = (bits | 1 << (17 + *opcode as u32 % 47), rest);
         }
         Outlook(bits)
     }

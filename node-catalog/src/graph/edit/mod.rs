@@ -11,6 +11,7 @@ use alloc::{collections::VecDeque, vec, vec::Vec};
 
 use super::draft::Request;
 use super::store::Record;
+use crate::table::rows::Signature;
 use crate::{AnyGraph, Error, ErrorKind, NodeId, Type};
 
 /// The progress of one edit. A pass that makes many keeps one, for its memory.
@@ -131,8 +132,10 @@ impl AnyGraph {
     /// # Errors
     /// If a root was removed or is beyond the graph. The graph is then unchanged.
     pub fn remove_dead(&mut self, roots: &[NodeId]) -> Result<usize, Error> {
-        let mut stack = self.live_roots(roots)?;
-        stack.extend(self.nodes().filter(|&id| self.is_pinned(id)));
+        let (mut stack, mut nodes) = (self.live_roots(roots)?, Vec::with_capacity(self.len()));
+        for first in self.store.firsts() {
+            if self.pins(first) { stack.push(first) } else { nodes.push(first) }
+        }
         let mut reached = vec![false; self.id_bound()];
         while let Some(id) = stack.pop() {
             let first = self.store.first(id);
@@ -141,8 +144,8 @@ impl AnyGraph {
             }
         }
         let before = self.len();
-        let dead: Vec<_> = self.store.firsts().filter(|first| !reached[first.index()]).collect();
-        dead.into_iter().rev().for_each(|first| self.remove(first));
+        let dead = nodes.into_iter().rev().filter(|first| !reached[first.index()]);
+        dead.for_each(|first| self.remove(first));
         Ok(before - self.len())
     }
 
@@ -193,7 +196,7 @@ impl AnyGraph {
         self.propagate(&mut cascade);
     }
 
-    /// Loads the next node that refers to a retired id, and takes it out of the index. Wide ones come
+    /// Takes out of the index the next node that refers to a retired id. Wide ones come
     /// last, so that each is rewritten once however many of its operands merge.
     fn next_stale(&mut self, cascade: &mut Cascade) -> Option<NodeId> {
         const WIDE: usize = 32;
@@ -202,24 +205,24 @@ impl AnyGraph {
                 cascade.pending.pop_front();
                 continue;
             };
-            if !self.leave_index(user) {
+            if self.leave_index(user).is_none() {
                 let record = &self.store.records[user.index()];
                 self.store.records[user.index()].ty = self.store.resolve_type(record.ty);
                 self.note_uses(user);
-            } else if self.draft.len <= WIDE {
+            } else if self.store.operands(self.store.record(user)).len() <= WIDE {
                 return Some(user);
             } else {
                 self.store.uses.0.get_mut()?.unlink(user);
                 cascade.wide.push(user);
             }
         }
-        let user = cascade.wide.pop()?;
-        self.draft.load(&self.store, user, self.store.signature(self.store.record(user))?);
-        Some(user)
+        cascade.wide.pop()
     }
 
     fn propagate(&mut self, cascade: &mut Cascade) {
         while let Some(user) = self.next_stale(cascade) {
+            let Some(signature) = self.store.signature(self.store.record(user)) else { continue };
+            self.draft.load(&self.store, user, signature);
             self.draft.follow_replacements(&self.store);
             if let (true, Some(pool)) =
                 (self.store.has_declared_types, self.draft.signature.storage.pool)
@@ -232,15 +235,22 @@ impl AnyGraph {
         }
     }
 
-    /// Loads a node into the draft and takes it out of the index. Says `false` for a placeholder.
-    fn leave_index(&mut self, first: NodeId) -> bool {
-        let Some(signature) = self.store.signature(self.store.record(first)) else { return false };
-        let attributes = self.attribute_hash(first);
-        self.draft.load(&self.store, first, signature);
-        if let Some(place) = self.draft.place(&self.store, attributes) {
+    /// Takes a node out of the index, and gives its signature unless it is a placeholder. The draft is lost.
+    fn leave_index(&mut self, first: NodeId) -> Option<&'static Signature> {
+        let record = self.store.record(first);
+        let signature = self.store.signature(record)?;
+        if let Some(attributes) = self.attribute_hash(first).filter(|_| signature.storage.shared) {
+            let mut given: &[Type] = &[];
+            if signature.storage.given != 0 {
+                self.draft.load(&self.store, first, signature);
+                given = self.draft.given();
+            }
+            let (words, len) =
+                (self.store.key_words(record, signature), self.store.operands(record).len());
+            let place = self.store.place(record.row()?, words, len, given, attributes);
             self.store.unindex(place, first);
         }
-        true
+        Some(signature)
     }
 
     /// Makes a node what the draft says, then puts it in the index or merges it.

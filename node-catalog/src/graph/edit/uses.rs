@@ -2,45 +2,55 @@
 
 use alloc::vec::Vec;
 
-use crate::{AnyGraph, NodeId, NodeMap};
-
-const NONE: u32 = u32::MAX;
+use crate::{AnyGraph, NodeId};
 
 /// An edge for each node and each id that it depends on. The edges to an id form a doubly linked
 /// list, so one can leave a list of a million at no cost.
+///
+/// Each id has four cells side by side, so that an edit misses the cache seldom: the head of its own
+/// list, then its first three edges. A cell's number says whose it is.
 #[derive(Clone)]
 pub(crate) struct Uses {
-    ends: NodeMap<Ends>,
-    edges: Vec<Edge>,
-    /// Unused edges, linked through `sibling`.
+    cells: Vec<Cell>,
+    /// The edges of nodes that have more than three. Their numbers start at [`FURTHER`].
+    further: Vec<Further>,
+    /// Unused entries of `further`, linked through `sibling`.
     free: u32,
     scratch: Vec<NodeId>,
 }
 
 #[derive(Clone, Copy)]
-struct Ends {
-    /// The newest edge to this id.
-    incoming: u32,
-    /// The edges from this node, linked through `sibling`.
-    outgoing: u32,
+struct Cell {
+    /// [`NONE`] in an unused edge. A head has here the first of its node's further edges.
+    previous: u32,
+    next: u32,
 }
 
 #[derive(Clone, Copy)]
-struct Edge {
+struct Further {
+    cell: Cell,
     user: NodeId,
-    target: NodeId,
-    previous: u32,
-    next: u32,
     sibling: u32,
 }
 
+const NONE: u32 = u32::MAX;
+const UNUSED: Cell = Cell { previous: NONE, next: NONE };
+const CELLS: u32 = 4;
+const FURTHER: u32 = 1 << 31;
+
 impl Uses {
-    /// The first id of each user of `id`.
+    /// How many ids can have cells.
+    pub const MAX_IDS: usize = (FURTHER / CELLS) as usize;
+
+    /// The first id of each user of `id`, the last to be linked first.
+    #[inline]
     pub fn of(&self, id: NodeId) -> impl Iterator<Item = NodeId> + Clone {
-        let edge = |index: u32| self.edges.get(index as usize);
-        let edges =
-            core::iter::successors(edge(self.ends[id].incoming), move |last| edge(last.next));
-        edges.map(|edge| edge.user)
+        let mut edge = self.cells.get(id.index() * CELLS as usize).map_or(NONE, |head| head.next);
+        core::iter::from_fn(move || {
+            let user = (edge != NONE).then(|| self.user(edge))?;
+            edge = self.cell(edge).next;
+            Some(user)
+        })
     }
 
     /// Each id below `id_bound` with each of its users.
@@ -52,53 +62,105 @@ impl Uses {
         edges
     }
 
-    fn link(&mut self, user: NodeId, targets: &[NodeId]) {
-        let mut sibling = NONE;
-        for &target in targets {
-            let next = self.ends[target].incoming;
-            let index = if self.free == NONE { self.edges.len() as u32 } else { self.free };
-            match self.edges.get_mut(next as usize) {
-                // A user's edges are made together, so a repeat is at the head.
-                Some(head) if head.user == user => continue,
-                Some(head) => head.previous = index,
-                None => {}
-            }
-            let edge = Edge { user, target, previous: NONE, next, sibling };
-            match self.edges.get_mut(index as usize) {
-                Some(unused) => self.free = core::mem::replace(unused, edge).sibling,
-                None => self.edges.push(edge),
-            }
-            self.ends[target].incoming = index;
-            sibling = index;
+    #[inline(always)]
+    fn user(&self, edge: u32) -> NodeId {
+        match edge.checked_sub(FURTHER) {
+            None => NodeId(edge / CELLS),
+            Some(index) => self.further[index as usize].user,
         }
-        self.ends[user].outgoing = sibling;
+    }
+
+    #[inline(always)]
+    fn cell(&self, number: u32) -> &Cell {
+        self.cells
+            .get(number as usize)
+            .unwrap_or_else(|| &self.further[(number - FURTHER) as usize].cell)
+    }
+
+    #[inline(always)]
+    fn cell_mut(&mut self, number: u32) -> &mut Cell {
+        match self.cells.get_mut(number as usize) {
+            Some(cell) => cell,
+            None => &mut self.further[(number - FURTHER) as usize].cell,
+        }
+    }
+
+    /// Gives a node that has no edges one to each of `targets`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn link(&mut self, user: NodeId, targets: &[NodeId]) {
+        let mut count = 0;
+        for target in targets {
+            let head = target.0 * CELLS;
+            let next = self.cells[head as usize].next;
+            // A user's edges are made together, so a repeat is at the head.
+            if next != NONE && self.user(next) == user {
+                continue;
+            }
+            count += 1;
+            let edge = if count < CELLS { user.0 * CELLS + count } else { self.add_further(user) };
+            *self.cell_mut(edge) = Cell { previous: head, next };
+            self.cells[head as usize].next = edge;
+            if next != NONE {
+                self.cell_mut(next).previous = edge;
+            }
+        }
+    }
+
+    fn add_further(&mut self, user: NodeId) -> u32 {
+        if self.free == NONE {
+            let number = u32::try_from(self.further.len()).ok().filter(|&len| len < NONE - FURTHER);
+            self.free = FURTHER + number.expect("use lists have fewer than 2³¹ further edges");
+            self.further.push(Further { cell: UNUSED, user, sibling: NONE });
+        }
+        let edge = self.free;
+        let sibling = core::mem::replace(&mut self.cells[(user.0 * CELLS) as usize].previous, edge);
+        let unused = &mut self.further[(edge - FURTHER) as usize];
+        self.free = core::mem::replace(unused, Further { cell: UNUSED, user, sibling }).sibling;
+        edge
     }
 
     pub(super) fn unlink(&mut self, user: NodeId) {
-        let mut index = core::mem::replace(&mut self.ends[user].outgoing, NONE);
-        while let Some(&edge) = self.edges.get(index as usize) {
-            match self.edges.get_mut(edge.previous as usize) {
-                Some(previous) => previous.next = edge.next,
-                None => self.ends[edge.target].incoming = edge.next,
+        let head = (user.0 * CELLS) as usize;
+        for edge in head + 1..head + CELLS as usize {
+            let cell = core::mem::replace(&mut self.cells[edge], UNUSED);
+            if cell.previous == NONE {
+                return;
             }
-            if let Some(next) = self.edges.get_mut(edge.next as usize) {
-                next.previous = edge.previous;
-            }
-            self.edges[index as usize].sibling = core::mem::replace(&mut self.free, index);
-            index = edge.sibling;
+            self.bypass(cell);
+        }
+        let mut edge = core::mem::replace(&mut self.cells[head].previous, NONE);
+        while edge != NONE {
+            self.bypass(*self.cell(edge));
+            let freed = &mut self.further[(edge - FURTHER) as usize].sibling;
+            (edge, self.free) = (core::mem::replace(freed, self.free), edge);
+        }
+    }
+
+    #[inline(always)]
+    fn bypass(&mut self, Cell { previous, next }: Cell) {
+        self.cell_mut(previous).next = next;
+        if next != NONE {
+            self.cell_mut(next).previous = previous;
+        }
+    }
+
+    #[inline]
+    fn cover(&mut self, id_bound: usize) {
+        if self.cells.len() < id_bound * CELLS as usize {
+            self.cells.resize(id_bound * CELLS as usize, UNUSED);
         }
     }
 }
 
 impl AnyGraph {
+    #[inline]
     pub(crate) fn uses(&self) -> &Uses {
         self.store.uses.0.call_once(|| {
-            const UNUSED: Ends = Ends { incoming: NONE, outgoing: NONE };
-            let mut ends = NodeMap::with_default(UNUSED);
-            // Room for every id at once, and for those that the first edits will add.
-            ends[NodeId::from_index(self.id_bound() + self.id_bound() / 8)] = UNUSED;
-            let edges = Vec::with_capacity(2 * self.len());
-            let mut uses = Uses { ends, edges, free: NONE, scratch: Vec::new() };
+            // With room for the ids that the first edits will add.
+            let cells =
+                Vec::with_capacity((self.id_bound() + self.id_bound() / 4) * CELLS as usize);
+            let mut uses = Uses { cells, further: Vec::new(), free: NONE, scratch: Vec::new() };
+            uses.cover(self.id_bound());
             let mut targets = Vec::new();
             for user in self.store.firsts() {
                 targets.clear();
@@ -119,15 +181,17 @@ impl AnyGraph {
 
     #[inline(never)]
     fn relink(&mut self, first: NodeId) {
+        let is_live = self.store.handle(first).is_some();
         let Some(uses) = self.store.uses.0.get_mut() else { return };
-        let mut targets = core::mem::take(&mut uses.scratch);
-        targets.clear();
-        if self.store.handle(first).is_some() {
-            self.dependencies(first, &mut targets);
-        }
-        let Some(uses) = self.store.uses.0.get_mut() else { return };
+        uses.cover(self.store.records.len());
         uses.unlink(first);
-        uses.link(first, &targets);
-        uses.scratch = targets;
+        if is_live {
+            let mut targets = core::mem::take(&mut uses.scratch);
+            targets.clear();
+            self.dependencies(first, &mut targets);
+            let Some(uses) = self.store.uses.0.get_mut() else { return };
+            uses.link(first, &targets);
+            uses.scratch = targets;
+        }
     }
 }

@@ -100,8 +100,7 @@ impl Clone for LazyUses {
 }
 
 impl Store {
-    /// A declared type holds its node's id in 31 bits.
-    pub const MAX_IDS: usize = i32::MAX as usize;
+    pub const MAX_IDS: usize = Uses::MAX_IDS;
 
     pub fn new(table: &'static Table) -> Store {
         Store {
@@ -207,7 +206,7 @@ impl Store {
         if self.type_lists.is_empty() { None } else { self.stored_header(record) }
     }
 
-    #[inline]
+    #[inline(never)]
     fn stored_header(&self, record: &Record) -> Option<(NodeId, u32)> {
         self.signature(record).filter(|signature| signature.storage.form.several).map(|signature| {
             let start = record.words[1].index() + signature.stored_counts();
@@ -217,13 +216,13 @@ impl Store {
     }
 
     /// The first id of the node that has `id`.
-    #[inline]
+    #[inline(always)]
     pub fn first(&self, id: NodeId) -> NodeId {
         self.header(self.record(id)).map_or(id, |(first, _)| first)
     }
 
     /// One type for each id of a node. That is `void` if it has no result.
-    #[inline]
+    #[inline(always)]
     pub fn id_types(&self, id: NodeId) -> &[Type] {
         let record = self.record(id);
         match self.header(record).map(|(_, list)| self.type_lists.get(list)) {
@@ -243,7 +242,7 @@ impl Store {
     }
 
     /// Every id of the node that starts at `first`.
-    #[inline]
+    #[inline(always)]
     pub fn ids(&self, first: NodeId) -> impl Iterator<Item = NodeId> + Clone + use<> {
         (first.0..first.0 + self.id_types(first).len() as u32).map(NodeId)
     }
@@ -255,15 +254,31 @@ impl Store {
     }
 
     /// The id by which callers know a node: the first of its results that was not replaced.
-    #[inline]
+    #[inline(always)]
     pub fn handle(&self, first: NodeId) -> Option<NodeId> {
-        if self.is_live(first) { Some(first) } else { self.ids(first).find(|&id| self.is_live(id)) }
+        if self.is_live(first) {
+            Some(first)
+        } else {
+            self.ids(first).skip(1).find(|&id| self.is_live(id))
+        }
     }
 
     /// The first id of every live node and placeholder.
+    #[inline]
     pub fn firsts(&self) -> impl Iterator<Item = NodeId> + Clone {
-        let ids = (0..self.records.len() as u32).map(NodeId);
-        ids.filter(|&id| self.first(id) == id && self.handle(id).is_some())
+        let ids = (0..self.records.len() as u32).map(NodeId).zip(&self.records);
+        ids.filter_map(|(id, record)| {
+            let is_first = match self.type_lists.is_empty() {
+                true => !record.is_retired(),
+                false => self.is_first_of_live(id),
+            };
+            is_first.then_some(id)
+        })
+    }
+
+    #[inline(never)]
+    fn is_first_of_live(&self, id: NodeId) -> bool {
+        self.first(id) == id && self.handle(id).is_some()
     }
 
     /// The next id, if `count` more fit.
