@@ -21,7 +21,7 @@ use crate::{Error, ErrorKind, Lane, LaneType, Type};
 /// ```
 #[derive(Clone)]
 pub struct Value {
-    /// The lanes if they fit, then zeros. Comparing all of it beats finding out how much to compare.
+    /// The lanes if they fit, then zeros.
     inline: [u8; Value::INLINE],
     ty: Type,
     len: u32,
@@ -231,7 +231,11 @@ fn holds<T: LaneType>(ty: Type) -> bool {
 impl PartialEq for Value {
     #[inline]
     fn eq(&self, other: &Value) -> bool {
-        self.ty == other.ty && self.inline == other.inline && self.heap == other.heap
+        self.ty == other.ty
+            && self.as_block().map_or_else(
+                || self.as_bytes() == other.as_bytes(),
+                |block| other.as_block() == Some(block),
+            )
     }
 }
 

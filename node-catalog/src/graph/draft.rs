@@ -105,7 +105,6 @@ impl Draft {
         let signature = store.row(opcode);
         (self.opcode, self.signature) = (opcode, signature);
         self.words.clear();
-        self.types.clear();
         if self.types.capacity() == 0 {
             self.make_room();
         }
@@ -119,7 +118,7 @@ impl Draft {
                 self.settle(store, &[given])
             }
             Request::Grouped(_, groups, given) => {
-                groups.iter().for_each(|group| self.words.extend(group.iter().copied()));
+                groups.iter().for_each(|group| append(&mut self.words, group));
                 self.len = self.words.len();
                 if signature.stored_counts() > 0 {
                     let pairs = signature.operands.iter().zip(groups);
@@ -190,7 +189,7 @@ impl Draft {
         operands: &[NodeId],
         counts: &[u32],
     ) -> Result<(), Error> {
-        self.words.extend(operands.iter().copied());
+        append(&mut self.words, operands);
         self.len = operands.len();
         if self.signature.arity == self.len && counts.is_empty() {
             return Ok(());
@@ -204,9 +203,9 @@ impl Draft {
     /// Resolves ids and gathers types.
     #[inline]
     fn settle(&mut self, store: &Store, given: &[&[Type]]) -> Result<(), Error> {
-        let operands = &self.words[..self.len];
-        let are_live = match operands.len() {
-            ..=32 => gather(store, operands, &mut self.types),
+        self.types.resize(self.len, Type::VOID);
+        let are_live = match self.len {
+            ..=32 => store.gather(&self.words[..self.len], &mut self.types),
             _ => self.gather_long(store),
         };
         given.iter().for_each(|&types| self.types.extend(types.iter().copied()));
@@ -217,21 +216,17 @@ impl Draft {
         self.signature.storage.given.expect(self.info(store), "given type", self.given().len())
     }
 
-    /// Leaves the types of `any` operands `void` if nothing will look at them.
+    /// Leaves whatever was there as the types of `any` operands, if nothing will look at them.
     fn gather_long(&mut self, store: &Store) -> bool {
         let may_skip = self.signature.storage.hooks.is_none() && !store.has_retired_ids;
-        let (last, mut are_live) = ((store.records.len() as u32).wrapping_sub(1), true);
+        let (id_bound, mut are_live) = (store.records.len() as u32, true);
         let spans = self.signature.spans(&self.words, self.len);
         for (operand, span) in self.signature.operands.iter().zip(spans) {
-            let ids = &self.words[span];
+            let ids = &self.words[span.clone()];
             if may_skip && operand.ty == TypeRule::Any {
-                // `id <= last`, in a form that every processor has vector instructions for.
-                are_live &= ids.iter().fold(0, |signs, id| signs | id.0 | last.wrapping_sub(id.0))
-                    >> 31
-                    == 0;
-                self.types.resize(self.types.len() + ids.len(), Type::VOID);
+                are_live &= are_below(ids, id_bound);
             } else {
-                are_live &= gather(store, ids, &mut self.types);
+                are_live &= store.gather(ids, &mut self.types[span]);
             }
         }
         are_live
@@ -259,12 +254,17 @@ impl Draft {
     }
 }
 
-/// Appends the type of each of `ids`, and says whether all are live.
-#[inline]
-fn gather(store: &Store, ids: &[NodeId], types: &mut Vec<Type>) -> bool {
-    let start = types.len();
-    types.resize(start + ids.len(), Type::VOID);
-    store.gather(ids, &mut types[start..])
+/// Tests sign bits, which every processor has vector instructions for.
+fn are_below(ids: &[NodeId], bound: u32) -> bool {
+    let signs = |(below, huge), id: &NodeId| (below & id.0.wrapping_sub(bound), huge | id.0);
+    let (below, huge): (u32, u32) = ids.iter().fold((u32::MAX, 0), signs);
+    (below & !huge) >> 31 == 1
+}
+
+/// A call to `memcpy` costs more than a few ids take to copy, and less than many do.
+#[inline(always)]
+fn append(words: &mut Vec<NodeId>, ids: &[NodeId]) {
+    if ids.len() > 32 { words.extend_from_slice(ids) } else { words.extend(ids.iter().copied()) }
 }
 
 /// Follows the replacements of the first `len` of `words`, and of the given types after theirs.

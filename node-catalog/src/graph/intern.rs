@@ -87,53 +87,50 @@ impl AnyGraph {
         };
         let index = staged.map_or_else(|| self.stage_fields(request.opcode(), &[]), Ok)?;
         let ids = self.store.records.len();
-        let built = self.settle_attributes(request.opcode(), pool, index).and_then(|()| {
-            self.drafted(request, |graph, key, results| {
-                graph.intern_staged(key, results, pool, index)
-            })
-        });
+        let built = self.intern_staged(request, pool, index);
         if self.store.records.len() == ids {
             self.pools.at_mut(pool).truncate(index);
         }
         built
     }
 
+    #[inline]
     fn intern_staged(
         &mut self,
-        key: Key<'_>,
-        results: &mut [Type],
+        request: Request<'_>,
         pool: u16,
         index: u32,
     ) -> Result<NodeId, Error> {
-        self.check(&key, Attributes::Pooled(index), results)?;
+        self.settle_attributes(request.opcode(), pool, index)?;
+        self.draft.fill(&self.store, request)?;
         let entries = self.pools.at(pool);
-        let place = key.place(&self.store, entries.key_hash(index));
+        let place = self.draft.place(&self.store, entries.key_hash(index));
         let same = |other| entries.same_key(index, other);
-        let id = match place.and_then(|place| key.find(&self.store, place, same)) {
+        let id = match place.and_then(|place| self.draft.find(&self.store, place, same)) {
             Some(id) => {
-                self.merge_staged(key, results, pool, index, id)?;
+                self.merge_staged(pool, index, id)?;
                 id
             }
-            None => self.store.append(key, results, index, place)?,
+            None => {
+                self.check_draft(Attributes::Pooled(index))?;
+                self.store.append(self.draft.key(), &self.draft.results, index, place)?
+            }
         };
         self.note_uses(id);
         Ok(id)
     }
 
-    /// Merges the entry `index` into the attributes of `id`, unless a `check` refuses the outcome.
-    fn merge_staged(
-        &mut self,
-        key: Key<'_>,
-        results: &mut [Type],
-        pool: u16,
-        index: u32,
-        id: NodeId,
-    ) -> Result<(), Error> {
+    /// Merges the entry `index` into the attributes of `id`, unless a `check` refuses it or the outcome.
+    fn merge_staged(&mut self, pool: u16, index: u32, id: NodeId) -> Result<(), Error> {
         let stored = self.store.record(id).attributes();
-        let before = key.signature.storage.hooks.map(|_| self.stored_attributes(id));
+        if self.draft.signature.storage.hooks.is_none() {
+            self.pools.at_mut(pool).merge(stored, index);
+            return Ok(());
+        }
+        self.check_draft(Attributes::Pooled(index))?;
+        let before = self.stored_attributes(id);
         self.pools.at_mut(pool).merge(stored, index);
-        let Some(before) = before else { return Ok(()) };
-        self.check(&key, Attributes::Pooled(stored), results)
+        self.check_draft(Attributes::Pooled(stored))
             .inspect_err(|_| self.restore_attributes(id, &before))
     }
 

@@ -7,7 +7,7 @@ use crate::attribute::{Data, DataError, Fields};
 use crate::table::{Count, OpcodeInfo};
 use crate::{Error, ErrorKind, Opcodes, Parts, Type};
 
-/// Commutative operands in the order in which they are hashed and compared.
+/// Commutative operands in the order in which they are hashed.
 #[inline(always)]
 pub fn in_order<'a, Id: Ord>(commutes: bool, a: &'a Id, b: &'a Id) -> (&'a Id, &'a Id) {
     core::hint::select_unpredictable(commutes & (b < a), (b, a), (a, b))

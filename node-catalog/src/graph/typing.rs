@@ -23,10 +23,10 @@ pub(crate) enum Attributes<'a> {
 impl AnyGraph {
     /// Checks the graph's draft and fills in its result types.
     pub(super) fn check_draft(&mut self, attributes: Attributes<'_>) -> Result<(), Error> {
-        let mut draft = core::mem::replace(&mut self.draft, Draft::new());
-        let (key, results) = draft.split();
-        let checked = self.check(&key, attributes, results);
-        self.draft = draft;
+        let mut results = core::mem::take(&mut self.draft.results);
+        results.resize(self.draft.key().result_count(), Type::VOID);
+        let checked = self.check(&self.draft.key(), attributes, &mut results);
+        self.draft.results = results;
         checked
     }
 

@@ -118,12 +118,16 @@ pub(crate) fn pack(low: NodeId, high: NodeId) -> u64 {
 }
 
 fn hash_many(words: &[NodeId]) -> u64 {
-    // The hasher is far quicker on bytes, which safe code can only get by copying.
-    let (mut state, mut bytes) = (hasher(), [[0; 4]; 256]);
-    for chunk in words.chunks(bytes.len()) {
-        bytes.iter_mut().zip(chunk).for_each(|(bytes, word)| *bytes = word.0.to_ne_bytes());
-        state.write(bytes[..chunk.len()].as_flattened());
+    // Four hashers take turns, so that none waits for its last product.
+    let (mut states, (rounds, rest)) = ([(); 4].map(|()| hasher()), words.as_chunks::<16>());
+    for round in rounds {
+        for (state, &[a, b, c, d]) in states.iter_mut().zip(round.as_chunks().0) {
+            state.write_u128(u128::from(pack(a, b)) | u128::from(pack(c, d)) << 64);
+        }
     }
+    let mut state = hasher();
+    states.iter().for_each(|part| state.write_u64(part.finish()));
+    rest.iter().for_each(|word| state.write_u32(word.0));
     state.finish()
 }
 

@@ -143,18 +143,16 @@ impl Group<'_> {
         }
     }
 
-    /// Puts the commutative operands' bindings in order.
-    fn ordering(&self, binding: for<'f> fn(&'f Field) -> &'f Ident) -> TokenStream {
+    /// Each pair of operands that commutes in some opcode, with an expression for whether it does in `self`.
+    fn pairs(&self) -> impl Iterator<Item = (TokenStream, [&Field<'_>; 2])> {
         let mut pairs = Distinct::default();
         for pair in self.opcodes.iter().filter_map(|opcode| opcode.commutative()) {
             pairs.add(pair, || pair);
         }
-        let orderings = pairs.items.into_iter().map(|pair| {
+        pairs.items.into_iter().map(|pair| {
             let commutes = self.test(|opcode| opcode.commutative() == Some(pair));
-            let (a, b) = (binding(&self.fields[pair.0]), binding(&self.fields[pair.1]));
-            quote!(let (#a, #b) = in_order(#commutes, #a, #b);)
-        });
-        concat(orderings)
+            (commutes, [&self.fields[pair.0], &self.fields[pair.1]])
+        })
     }
 }
 
@@ -283,19 +281,24 @@ impl NodeExpander<'_> {
 
     fn identity(&self) -> TokenStream {
         let equal = self.by_group(|group| {
-            let tests = group.each(|Field { own, other, role, .. }| {
-                Some(match role {
-                    Role::Attribute(attribute) => {
+            let equal = |is_operand: bool| {
+                group.each(|Field { own, other, role, .. }| match role {
+                    Role::Attribute(attribute) if !is_operand => {
                         let ty = self.field_type(attribute);
-                        quote!(&& #ty::same(#own, #other, Scope::Key))
+                        Some(quote!(&& #ty::same(#own, #other, Scope::Key)))
                     }
-                    _ => quote!(&& #own == #other),
+                    Role::Given(_) if !is_operand => Some(quote!(&& #own == #other)),
+                    Role::Operand(_) if is_operand => Some(quote!(&& #own == #other)),
+                    _ => None,
                 })
+            };
+            let (operands, rest) = (equal(true), equal(false));
+            let swapped = group.pairs().map(|(commutes, pair)| {
+                let [a, b] = pair.map(|field| &field.other);
+                quote!(|| { let (#a, #b) = (#b, #a); true #operands && #commutes })
             });
             let other = group.pattern(|field| &field.other);
-            let (own_order, other_order) =
-                (group.ordering(|field| &field.own), group.ordering(|field| &field.other));
-            quote!(let (#other) = other else { return false }; #own_order #other_order true #tests)
+            quote!(let (#other) = other else { return false }; (true #operands #(#swapped)*) #rest)
         });
         let hash = self.by_group(|group| {
             let hashes = group.each(|Field { own, role, .. }| {
@@ -307,8 +310,11 @@ impl NodeExpander<'_> {
                     _ => quote!(Hash::hash(#own, state);),
                 })
             });
-            let order = group.ordering(|field| &field.own);
-            quote!(#order #hashes)
+            let orders = group.pairs().map(|(commutes, pair)| {
+                let [a, b] = pair.map(|field| &field.own);
+                quote!(let (#a, #b) = in_order(#commutes, #a, #b);)
+            });
+            quote!(#(#orders)* #hashes)
         });
         let bound = self
             .groups
@@ -317,14 +323,14 @@ impl NodeExpander<'_> {
             .any(|opcode| opcode.commutative().is_some())
             .then(|| quote!(+ Ord));
         quote! {
-            impl<Id: PartialEq #bound> PartialEq for Node<Id> {
+            impl<Id: PartialEq> PartialEq for Node<Id> {
                 #[inline]
                 fn eq(&self, other: &Self) -> bool {
                     ::core::mem::discriminant(self) == ::core::mem::discriminant(other) && #equal
                 }
             }
 
-            impl<Id: Eq #bound> Eq for Node<Id> {}
+            impl<Id: Eq> Eq for Node<Id> {}
 
             impl<Id: Hash #bound> Hash for Node<Id> {
                 #[inline]
