@@ -56,6 +56,8 @@ with_alloc! {
     pub use alloc::{string::String, vec, vec::Vec};
 
     pub use crate::attribute::field::{Field, Marks, Role, keep_extreme, merge_with, test_with};
+    #[cfg(debug_assertions)]
+    pub use crate::attribute::pool::common_pools;
     pub use crate::attribute::peek::{Peek, PeekCopy, PeekReference};
     pub use crate::eval::input::{Lanes, Many, Maybe, Scalar, Unseen};
     pub use crate::eval::kernel::After;

@@ -77,6 +77,16 @@ impl<L: FieldList> Clone for Pool<L> {
     }
 }
 
+/// Most tables have these pools, for inputs and constants. A user's debug build takes generic code from
+/// the crates below where it can, and so need not compile it.
+#[cfg(debug_assertions)]
+pub fn common_pools() -> [alloc::boxed::Box<dyn AnyPool>; 2] {
+    fn pool<T: super::Attribute>() -> alloc::boxed::Box<dyn AnyPool> {
+        alloc::boxed::Box::new(Pool::<(Field<T>, ())>::default().clone())
+    }
+    [pool::<u32>(), pool::<crate::Value>()]
+}
+
 pub trait FieldList: Sized + 'static {
     type Values: Clone + Send + Sync + Positions + Arguments<Self>;
 

@@ -16,10 +16,14 @@ use crate::{Error, NodeId, Type};
 /// Finds or adds a node. A function would copy the arguments once more.
 macro_rules! intern {
     ($graph:ident, $request:expr, $results:expr, $arguments:ident) => {{
-        let place = $request.key().place(&$graph.store, key_hash(&$arguments));
-        match $graph.find($request, place, &$arguments) {
-            Some(id) => $graph.reuse($request, $results, id, $arguments),
-            None => $graph.add($request, $results, place, $arguments.into_owned()),
+        let request = $request;
+        // A user's debug build then has one copy of the rest for each pool, and none of the check.
+        #[cfg(debug_assertions)]
+        let request = &request.key();
+        let place = request.key().place(&$graph.store, key_hash(&$arguments));
+        match $graph.find(request, place, &$arguments) {
+            Some(id) => $graph.reuse(request, $results, id, $arguments),
+            None => $graph.add(request, $results, place, $arguments.into_owned()),
         }
     }};
 }
@@ -142,9 +146,8 @@ impl<P: Pools> AnyGraph<P> {
             let (graph, values): (&AnyGraph, _) = (self, arguments.into_owned());
             let mut merged = self.pools.pool().at(entry).clone();
             values.merge_into(&mut merged);
-            for attributes in [&values, &merged] {
-                graph.check(request, Attributes::Held(attributes), results)?;
-            }
+            graph.check(request, Attributes::Held(&values), results)?;
+            graph.check(request, Attributes::Held(&merged), results)?;
             self.pools.pool_mut().0[entry as usize] = merged;
         }
         (self as &mut AnyGraph).note_uses(id);

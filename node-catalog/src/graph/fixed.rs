@@ -38,35 +38,39 @@ impl<const N: usize, const TYPES: usize, const RESULTS: usize, L, R: Row>
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(store: &Store, opcode: u16, mut words: [NodeId; N], given: &[Type]) -> Option<Self> {
         let mut types = [Type::VOID; TYPES];
-        types[N..].copy_from_slice(given);
-        if !store.gather(&words, &mut types) || !given.iter().all(|&ty| store.is_current(ty)) {
-            return None;
-        }
-        let signature = R::SIGNATURE.unwrap_or_else(|| store.row(opcode));
-        let mut swapped = false;
-        match (N, signature.commutative) {
-            (2, Some(_)) => swapped = order(&mut words, &mut types, 0, 1),
-            (3.., Some((a, b))) => {
-                // Indexing would keep the arrays in memory for all other rows too.
-                let mut copy = (words, types);
-                swapped = order(&mut copy.0, &mut copy.1, a.into(), b.into());
-                (words, types) = copy;
-            }
-            _ => {}
-        }
+        let signature = match R::SIGNATURE {
+            Some(signature) => signature,
+            None => store.row(opcode),
+        };
+        let swapped = fill(store, signature, &mut words, &mut types, given)?;
         Some(Fixed { opcode, signature, words, types, swapped, row: PhantomData })
     }
 }
 
-/// Puts two operands in order, and says whether they traded places.
-#[inline(always)]
-fn order(words: &mut [NodeId], types: &mut [Type], a: usize, b: usize) -> bool {
+/// Fills in `types`, puts commutative operands in order, and says whether they traded places.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn fill(
+    store: &Store,
+    signature: &Signature,
+    words: &mut [NodeId],
+    types: &mut [Type],
+    given: &[Type],
+) -> Option<bool> {
+    types[words.len()..].copy_from_slice(given);
+    if !store.gather(words, types) || !given.iter().all(|&ty| store.is_current(ty)) {
+        return None;
+    }
+    let (a, b) = match (words.len(), signature.commutative) {
+        (2, Some(_)) => (0, 1),
+        (3.., Some((a, b))) => (a.into(), b.into()),
+        _ => return Some(false),
+    };
     // The two have one type unless that is `any`, or the request is wrong.
     let (first, second) = ((words[a], types[a]), (words[b], types[b]));
     let swapped = first.0 > second.0;
     ((words[a], types[a]), (words[b], types[b])) =
         select_unpredictable(swapped, (second, first), (first, second));
-    swapped
+    Some(swapped)
 }
 
 impl<const N: usize, const TYPES: usize, const RESULTS: usize, L: FieldList, R: Row> HasKey
@@ -77,7 +81,7 @@ impl<const N: usize, const TYPES: usize, const RESULTS: usize, L: FieldList, R: 
         let Fixed { opcode, signature, ref words, ref types, swapped, .. } = *self;
         let inline = RESULTS == 1 && N + usize::from(L::LEN > 0) <= 3;
         let form = Form { fixed: true, several: RESULTS > 1, inline };
-        let signature = R::SIGNATURE.unwrap_or(signature);
+        let signature = if let Some(known) = R::SIGNATURE { known } else { signature };
         Key { opcode, signature, words, len: N, types, form, swapped }
     }
 
