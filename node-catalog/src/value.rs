@@ -136,13 +136,14 @@ impl Value {
     #[inline]
     pub(crate) fn splat_bits(&self) -> Option<u128> {
         let width = self.lane_width();
-        let Some(block) = self.as_block() else {
-            return self.repeats(width).then(|| self.lane_bits(0));
-        };
-        let lane = block & u128::MAX >> (128 - 8 * width);
-        let shifted =
-            block.unbounded_shr(8 * width as u32) | lane << (8 * (self.len as usize - width));
-        (shifted == block).then_some(lane)
+        match self.as_block() {
+            Some(block) if self.len as usize == width => Some(block),
+            Some(block) if self.len == 16 => {
+                let (low, high, bits) = (block as u64, (block >> 64) as u64, 8 * width as u32);
+                (low == high && low == low.rotate_left(bits)).then_some((low >> (64 - bits)).into())
+            }
+            _ => self.repeats(width).then(|| self.lane_bits(0)),
+        }
     }
 
     pub(crate) fn from_splat_bits(ty: Type, bits: u128) -> Option<Value> {
