@@ -2,9 +2,9 @@
 
 use node_catalog::NodeId;
 
-use crate::interning::IndexSet;
 use crate::interning::trace::ir::{Class, Graph, Opcode, View, Visitor, class};
-use crate::interning::trace::{Hand, Workload, by_constructor, by_hand, replay};
+use crate::interning::trace::{Hand, Workload, by_constructor, hand, replay};
+use crate::interning::{IndexSet, Interner};
 use crate::measure::{at_most, header, race, row, timed};
 
 #[inline(always)]
@@ -76,8 +76,12 @@ pub fn run() {
     assert!(class_test(std::hint::black_box(Opcode::SubF)));
     let trace = Workload::shaped("", 200_000).trace(0);
     let g: Graph = replay(&trace, &mut Vec::new(), by_constructor);
-    let hand: Vec<Hand> =
-        replay::<IndexSet<_>, _>(&trace, &mut Vec::new(), by_hand).into_iter().collect();
+    let nodes: Vec<Hand> =
+        replay::<IndexSet<_>, _>(&trace, &mut Vec::new(), |set, request, ids| {
+            set.intern(hand(request, ids, |number| number))
+        })
+        .into_iter()
+        .collect();
     let ids: Vec<NodeId> = g.nodes().collect();
 
     fn total(ids: &[NodeId], mut each: impl FnMut(NodeId) -> usize) -> (f64, usize) {
@@ -89,9 +93,9 @@ pub fn run() {
     };
     header("Nanoseconds for a node:", &["Work", "node-catalog", "`match`", "Time"]);
     compare("`view`", &mut || total(&ids, |id| by_view(&g, id)), &mut || {
-        total(&ids, |id| by_match(&hand[id.index()]))
+        total(&ids, |id| by_match(&nodes[id.index()]))
     });
     compare("visitor", &mut || total(&ids, |id| Pass.visit(&g, id)), &mut || {
-        total(&ids, |id| pass_by_match(&hand[id.index()]))
+        total(&ids, |id| pass_by_match(&nodes[id.index()]))
     });
 }

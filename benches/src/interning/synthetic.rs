@@ -6,7 +6,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::trace::ir::Graph;
 use super::trace::{
-    self, Hand, Request, Workload, by_constructor, by_egg, by_hand, by_opcode, by_push, replay,
+    self, Request, Workload, by_constructor, by_egg, by_hand, by_opcode, by_push, replay,
 };
 use super::{IndexSet, Interner, MapAndVec};
 use crate::heap::held;
@@ -75,10 +75,11 @@ pub fn interfaces() {
         &[
             "Workload",
             "Constructors",
-            "`build`",
             "`Node::build`",
+            "`build`",
+            "`build` and `build_with`",
             "`IndexSet`",
-            "The slowest of the three",
+            "The slowest of the four",
         ],
     );
     for workload in &WORKLOADS[..3] {
@@ -89,12 +90,14 @@ pub fn interfaces() {
             traces.len() * workload.requests,
             [
                 &mut entrant(&traces, by_constructor, |g| g.len()),
-                &mut entrant(&traces, by_opcode, |g| g.len()),
                 &mut entrant(&traces, by_node, |g| g.len()),
+                &mut entrant(&traces, by_opcode::<false>, |g| g.len()),
+                &mut entrant(&traces, by_opcode::<true>, |g| g.len()),
                 &mut entrant(&traces, by_hand, IndexSet::len),
             ],
         );
-        row(workload.name, &times, at_least(times[3] / times[0].max(times[1]).max(times[2]), 2.0));
+        let slowest = times[..4].iter().copied().fold(0.0, f64::max);
+        row(workload.name, &times, at_least(times[4] / slowest, 2.0));
     }
 }
 
@@ -112,7 +115,7 @@ pub fn hashing() {
 
     let requests = Workload::shaped("", 50_000).trace(0);
     let mut ids = Vec::new();
-    replay::<IndexSet<Hand>, _>(&requests, &mut ids, by_hand);
+    replay::<IndexSet<_>, _>(&requests, &mut ids, by_hand);
     let ours: Vec<_> = requests.iter().map(|&request| trace::owned(request, &ids)).collect();
     let derived: Vec<_> =
         requests.iter().map(|&request| trace::hand(request, &ids, trace::splat)).collect();

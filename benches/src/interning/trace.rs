@@ -136,14 +136,21 @@ pub fn by_constructor(g: &mut Graph, request: Request, ids: &[NodeId]) -> NodeId
     built.unwrap()
 }
 
+/// Leaves have attributes, so they go through `build_with` if `BY_NAME`, or else their constructors.
 #[inline(always)]
-pub fn by_opcode(g: &mut Graph, request: Request, ids: &[NodeId]) -> NodeId {
+pub fn by_opcode<const BY_NAME: bool>(g: &mut Graph, request: Request, ids: &[NodeId]) -> NodeId {
     let built = by_arity!(request, ids, |opcode| (a, b, c)
         g.build(opcode, &[a, b]),
         g.build(opcode, &[a]),
         g.build(opcode, &[a, b, c]),
-        (number) g.build_with(opcode, &[], &[("value", splat(number).into())], &[]),
-        g.build_with(opcode, &[], &[("index", number.into())], &[Type::F32X4])
+        (number) match BY_NAME {
+            true => g.build_with(opcode, &[], &[("value", splat(number).into())], &[]),
+            false => g.ins().const_(splat(number)),
+        },
+        match BY_NAME {
+            true => g.build_with(opcode, &[], &[("index", number.into())], &[Type::F32X4]),
+            false => g.ins().param(number, Type::F32X4),
+        }
     );
     built.unwrap()
 }
@@ -165,7 +172,45 @@ pub fn owned<Id: Copy>(request: Request, ids: &[Id]) -> ir::Node<Id> {
     )
 }
 
-/// The peers' best form: 16 bytes, no types, and a constant as one number.
+/// The interning peers' best form: 16 bytes, no types, a constant as one number, and a variant for each
+/// number of operands. A variant for each opcode costs them a mispredicted branch more.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Grouped {
+    Param(u32),
+    Const(u32),
+    Unary(Opcode, u32),
+    Binary(Opcode, u32, u32),
+    Fma(u32, u32, u32),
+}
+
+#[inline(always)]
+fn grouped(request: Request, ids: &[u32]) -> Grouped {
+    by_arity!(request, ids, |opcode| (a, b, c)
+        {
+            let commutes = matches!(opcode, Opcode::AddF | Opcode::MulF);
+            let [a, b] = std::hint::select_unpredictable(commutes, ordered(a, b), [a, b]);
+            Grouped::Binary(opcode, a, b)
+        },
+        Grouped::Unary(opcode, a),
+        Grouped::Fma(a, b, c),
+        (number) Grouped::Const(number),
+        Grouped::Param(number)
+    )
+}
+
+#[inline(always)]
+pub fn by_hand(interner: &mut impl Interner<Grouped>, request: Request, ids: &[u32]) -> u32 {
+    interner.intern(grouped(request, ids))
+}
+
+/// Shares nothing: the cost of the loop that every entrant pays.
+#[inline(always)]
+pub fn by_push(nodes: &mut Vec<Grouped>, request: Request, ids: &[u32]) -> u32 {
+    nodes.push(grouped(request, ids));
+    nodes.len() as u32 - 1
+}
+
+/// The peer of `Node` and `View`, with a variant for each opcode.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Hand<C = u32> {
     Param(u32),
@@ -181,34 +226,17 @@ pub enum Hand<C = u32> {
 
 #[inline(always)]
 pub fn hand<C>(request: Request, ids: &[u32], constant: impl Fn(u32) -> C) -> Hand<C> {
-    by_arity!(request, ids, |opcode| (a, b, c)
-        {
-            let commutes = matches!(opcode, Opcode::AddF | Opcode::MulF);
-            let [a, b] = std::hint::select_unpredictable(commutes, ordered(a, b), [a, b]);
-            match opcode {
-                Opcode::AddF => Hand::Add(a, b),
-                Opcode::MulF => Hand::Mul(a, b),
-                Opcode::SubF => Hand::Sub(a, b),
-                _ => Hand::Div(a, b),
-            }
-        },
-        if opcode == Opcode::NegF { Hand::Neg(a) } else { Hand::Abs(a) },
-        Hand::Fma(a, b, c),
-        (number) Hand::Const(constant(number)),
-        Hand::Param(number)
-    )
-}
-
-#[inline(always)]
-pub fn by_hand(interner: &mut impl Interner<Hand>, request: Request, ids: &[u32]) -> u32 {
-    interner.intern(hand(request, ids, |number| number))
-}
-
-/// Shares nothing: the cost of the loop that every entrant pays.
-#[inline(always)]
-pub fn by_push(nodes: &mut Vec<Hand>, request: Request, ids: &[u32]) -> u32 {
-    nodes.push(hand(request, ids, |number| number));
-    nodes.len() as u32 - 1
+    match grouped(request, ids) {
+        Grouped::Param(index) => Hand::Param(index),
+        Grouped::Const(number) => Hand::Const(constant(number)),
+        Grouped::Unary(Opcode::NegF, a) => Hand::Neg(a),
+        Grouped::Unary(_, a) => Hand::Abs(a),
+        Grouped::Binary(Opcode::AddF, a, b) => Hand::Add(a, b),
+        Grouped::Binary(Opcode::MulF, a, b) => Hand::Mul(a, b),
+        Grouped::Binary(Opcode::SubF, a, b) => Hand::Sub(a, b),
+        Grouped::Binary(_, a, b) => Hand::Div(a, b),
+        Grouped::Fma(a, b, c) => Hand::Fma(a, b, c),
+    }
 }
 
 egg::define_language! {
