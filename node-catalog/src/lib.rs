@@ -24,6 +24,8 @@
 //! ```
 
 #![no_std]
+// Kernels have a C calling convention, but only Rust calls them.
+#![allow(improper_ctypes_definitions)]
 
 #[cfg(feature = "std")]
 extern crate std;

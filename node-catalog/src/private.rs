@@ -38,7 +38,7 @@ pub mod prelude {
         pub use crate::attribute::argument::Argument;
         pub use crate::attribute::field::{Foreign, Structural};
         pub use crate::attribute::pool::{AnyPool, HasPool, Pool, Pools};
-        pub use crate::eval::carry::{Carry, kernel};
+        pub use crate::eval::carry::Carry;
         pub use crate::eval::kernel::{Lanewise, Whole};
         pub use crate::eval::meaning::{Kernels, Meaning, Meanings};
         pub use crate::eval::program::{Flow, Program, Step};
@@ -59,6 +59,7 @@ with_alloc! {
     #[cfg(debug_assertions)]
     pub use crate::attribute::pool::common_pools;
     pub use crate::attribute::peek::{Peek, PeekCopy, PeekReference};
+    pub use crate::eval::carry::kernel;
     pub use crate::eval::input::{Lanes, Many, Maybe, Scalar, Unseen};
     pub use crate::eval::kernel::After;
     pub use crate::graph::candidate::{Check, Infer, infer_with};

@@ -13,23 +13,21 @@ macro_rules! convention {
         type Register = $register;
 
         /// Runs the first of the steps on the memory, then the rest. The last is only there to end the run.
-        #[allow(improper_ctypes_definitions)]
         pub type Kernel = extern $name fn(&mut [u8], &[Step], &Program<'_>, Carry) -> Flow;
 
         #[doc(hidden)]
         #[macro_export]
         macro_rules! __kernel {
             ($run:path, $meaning:expr, $is_chained:literal) => {{
-                #[allow(improper_ctypes_definitions)]
-                extern $name fn kernel(
-                    memory: &mut [u8],
-                    steps: &[Step],
-                    program: &Program<'_>,
-                    carry: Carry,
+                extern $name fn __run(
+                    __memory: &mut [u8],
+                    __steps: &[Step],
+                    __program: &Program<'_>,
+                    __carry: Carry,
                 ) -> Flow {
-                    $run($meaning, memory, steps, program, carry, $is_chained)
+                    $run($meaning, __memory, __steps, __program, __carry, $is_chained)
                 }
-                kernel
+                __run
             }};
         }
         pub use __kernel as kernel;

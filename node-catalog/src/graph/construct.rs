@@ -138,17 +138,25 @@ impl<P: Pools> AnyGraph<P> {
         if L::LEN == 0 {
             return Ok(id);
         }
-        let entry = self.store.record(id).attributes();
-        if request.key().signature.storage.hooks.is_none() {
-            arguments.merge_into(&mut self.pools.pool_mut().0[entry as usize]);
-        } else if !arguments.same(self.pools.pool().at(entry), Scope::Everything) {
-            // A `check` function must see merged attributes too, as asked for and as they end up.
-            let (graph, values): (&AnyGraph, _) = (self, arguments.into_owned());
-            let mut merged = self.pools.pool().at(entry).clone();
+        let entry = self.store.record(id).attributes() as usize;
+        let stored = &mut self.pools.pool_mut().0[entry];
+        let has_hooks = request.key().signature.storage.hooks.is_some();
+        let is_in_place = !has_hooks || arguments.same(stored, Scope::Everything);
+        if is_in_place {
+            arguments.merge_into(stored);
+        }
+        // A `check` function must see merged attributes too, as asked for and as they end up.
+        if has_hooks && !(is_in_place && arguments.same(stored, Scope::Everything)) {
+            let values = arguments.into_owned();
+            if is_in_place {
+                // A rule such as a sum changed them. Until that is checked, they are as they were.
+                stored.clone_from(&values);
+            }
+            let mut merged = stored.clone();
             values.merge_into(&mut merged);
-            graph.check(request, Attributes::Held(&values), results)?;
-            graph.check(request, Attributes::Held(&merged), results)?;
-            self.pools.pool_mut().0[entry as usize] = merged;
+            (self as &AnyGraph).check(request, Attributes::Held(&values), results)?;
+            (self as &AnyGraph).check(request, Attributes::Held(&merged), results)?;
+            self.pools.pool_mut().0[entry] = merged;
         }
         (self as &mut AnyGraph).note_uses(id);
         Ok(id)

@@ -11,8 +11,8 @@ use crate::{NodeId, Type};
 
 /// What the compiler may know of a constructor's row.
 ///
-/// Rows with `check` functions name their signature, and so get a copy of the constructor in which
-/// those are inlined and the names that they look up are resolved. Other rows share copies, as `()`.
+/// Where one copy of a constructor serves one signature, that is named here. Its type rules and `check`
+/// functions are then compiled in. A copy that serves several has `()`, and reads the table.
 pub trait Row {
     const SIGNATURE: Option<&'static Signature>;
 }

@@ -30,12 +30,12 @@ impl AnyGraph {
         opcode: u16,
         words: [NodeId; N],
     ) -> Result<NodeId, Error> {
-        match Fixed::<N, N, 1, (), ()>::new(&self.store, opcode, words, &[]) {
-            Some(fixed) if usize::from(self.store.row(opcode).storage.bare) == N => {
-                self.intern_bare(&fixed, &mut [Type::VOID])
-            }
-            _ => self.request(Request::Flat(opcode, &{ words }, &[])),
+        if usize::from(self.store.row(opcode).storage.bare) == N
+            && let Some(fixed) = Fixed::<N, N, 1, (), ()>::new(&self.store, opcode, words, &[])
+        {
+            return self.intern_bare(&fixed, &mut [Type::VOID]);
         }
+        self.request(Request::Flat(opcode, &{ words }, &[]))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -17,8 +17,8 @@ use crate::{Lane, LaneSet, Type};
 pub(crate) struct Plan {
     /// The kinds of type that the lead may have, a bit for each value of `Type::KIND_BITS`.
     lead_kinds: u64,
-    /// The same, if all inputs and the only result have one type. That is so in most rows, and quicker
-    /// to test than their masks.
+    /// The same, if all inputs and the only result have one type, and its kind says whether it is right.
+    /// That is so in most rows, and quicker to test than their masks.
     uniform_kinds: u64,
     lead: u8,
     /// How many inputs come before the optional or variadic operand, if there is one.
@@ -112,7 +112,7 @@ impl Plan {
         Some(plan)
     }
 
-    /// Whether the row takes nothing but one type, and gives it, and `ty` can be that type.
+    /// If so, the row is right with `ty` for every input and gives `ty`, and is wrong with a mixture.
     #[inline(always)]
     pub fn is_uniform_in(&self, ty: Type) -> bool {
         self.uniform_kinds >> (ty.0 & Type::KIND_BITS) & 1 != 0

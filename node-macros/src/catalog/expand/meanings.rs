@@ -207,17 +207,17 @@ impl Case<'_> {
     }
 
     fn entry(&self, opcode: usize, closure: &Ident) -> TokenStream {
-        let layout = self.opcode.layout();
+        let (runtime, layout) = (self.runtime, self.opcode.layout());
         let lanes = || layout.operands().map(|operand| operand.ty.rule.lane(self.lane));
         let inputs =
             lanes().map(|lane| optional(lane.map(Lane::variant).map(|lane| quote!(Lane::#lane))));
         let output = self.result_lane(self.result).unwrap_or(Lane::BOOL);
         let kernel = |lanes, is_chained: bool| {
             let lanes = Number(lanes);
-            quote!(kernel!(Lanewise::run::<#lanes>, #closure, #is_chained))
+            quote!(#runtime::__private::kernel!(Lanewise::run::<#lanes>, #closure, #is_chained))
         };
         let kernels = if self.meaning.is_whole {
-            quote!(Kernels::Whole(kernel!(Whole::run, #closure, false)))
+            quote!(Kernels::Whole(#runtime::__private::kernel!(Whole::run, #closure, false)))
         } else {
             // As many lanes as fill 128 bits, which every target with vectors has.
             let varying = layout

@@ -12,6 +12,7 @@ mod ssa {
         op If (control: control, value: i32) -> (taken: control, other: control);
         op Phi (region: control, inputs: T*) -> T [cyclic, check = super::one_for_each_predecessor];
         op Range (of: i32) { #[merge(max)] low: f32, #[merge(min)] high: f32 } -> i32 [check = super::is_ordered];
+        op Tally { #[merge(with = super::sum)] count: u32 = 1 } -> i32 [check = super::is_below_four];
     }
 }
 
@@ -25,6 +26,14 @@ fn one_for_each_predecessor(node: &Candidate) -> Result<(), String> {
 fn is_ordered(node: &Candidate) -> Result<(), String> {
     let (low, high) = (node.attribute::<f32>("low")?, node.attribute::<f32>("high")?);
     (low <= high).then_some(()).ok_or("empty".into())
+}
+
+fn sum(a: u32, b: u32) -> u32 {
+    a + b
+}
+
+fn is_below_four(node: &Candidate) -> Result<(), String> {
+    (*node.attribute::<u32>("count")? < 4).then_some(()).ok_or("too many".into())
 }
 
 /// The phi comes before its region.
@@ -71,6 +80,19 @@ fn a_check_sees_the_outcome_of_a_merge() -> Outcome {
     assert_eq!(g.ins().range(x, 2.0, 9.0)?, range);
     assert!(matches!(g.view(range), ssa::View::Range { low: 2.0, high: 3.0, .. }));
     g.verify()
+}
+
+#[test]
+fn a_request_that_equals_the_node_is_merged_and_checked_too() -> Outcome {
+    let mut g = Graph::new();
+    let tally = g.ins().tally(1)?;
+    g.ins().tally(1)?;
+    assert_eq!(g.attribute(tally, "count"), Some(&2u32));
+    assert_eq!(g.ins().tally(2).unwrap_err().to_string(), "Tally: too many");
+    assert_eq!(g.attribute(tally, "count"), Some(&2u32));
+    g.build(Opcode::Tally, &[])?;
+    assert_eq!(g.attribute(tally, "count"), Some(&3u32));
+    Ok(())
 }
 
 #[test]

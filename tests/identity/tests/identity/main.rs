@@ -14,5 +14,6 @@ mod model;
 mod operand;
 mod scale;
 mod shader;
+mod shortcuts;
 mod support;
 mod threads;

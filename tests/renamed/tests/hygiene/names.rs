@@ -65,6 +65,32 @@ fn ops_may_have_the_names_of_associated_and_generated_items() -> Outcome {
 }
 
 #[test]
+fn meanings_may_have_neighbours_named_like_the_evaluators_parts() -> Outcome {
+    #[allow(unused, non_upper_case_globals)]
+    #[forbid(improper_ctypes_definitions)]
+    mod table {
+        macro_rules! kernel {
+            () => {};
+        }
+        const carry: u8 = 0;
+        const memory: u8 = 0;
+        const steps: u8 = 0;
+        struct Step;
+
+        catalogs::catalog! {
+            op Param { index: u32 } -> given [input];
+            op Double (a: i32x4) -> i32x4 = a * 2;
+        }
+    }
+    let mut g = table::Graph::new();
+    let x = g.ins().param(0, Type::I32X4)?;
+    let twice = g.ins().double(x)?;
+    let root = g.ins().double(twice)?;
+    assert_eq!(g.eval(root, &[[1, 2, 3, 4].into()])?, Value::from([4, 8, 12, 16]));
+    Ok(())
+}
+
+#[test]
 fn keywords_get_an_underscore_or_stay_raw() -> Outcome {
     use clashing::{Graph, Opcode, View};
     assert_eq!((Opcode::Return.r#type(), Opcode::r#while.name()), (1, "while"));

@@ -1,0 +1,73 @@
+//! Rows that are near to having a quicker way to their nodes, and must not take it.
+
+use node_catalog::{NodeId, Type};
+
+use self::near::{Graph, Opcode};
+use crate::support::{Outcome, refuses};
+
+mod near {
+    node_catalog::catalog! {
+        lanes Int { I = i32, L = i64 }
+
+        op Param { index: u32 } -> given [input];
+        op Pack (a: i32x4, b: i32x4) -> i32x4;
+        op Join (a: memory, b: memory) -> memory;
+        op Lane<Int> (from: vec) { index: u8 } -> lane;
+        op Late (first: memory?, x: i32, a: i32, b: i32) -> i32 [commutative(a, b)];
+        op Four (x: i32, y: i32, a: i32, b: i32) -> i32 [commutative(a, b)];
+        op Call (arguments: any*) -> given*;
+    }
+}
+
+fn params<const N: usize>(g: &mut Graph, types: [Type; N]) -> [NodeId; N] {
+    std::array::from_fn(|index| g.ins().param(index as u32, types[index]).unwrap())
+}
+
+#[test]
+fn a_fixed_type_is_not_any_of_its_kind() {
+    let mut g = Graph::new();
+    let [longer, control] = params(&mut g, [Type::I32X8, Type::CONTROL]);
+    refuses(&mut g, "expected i32x4, found i32x8", |g| g.ins().pack(longer, longer));
+    refuses(&mut g, "expected memory, found control", |g| g.ins().join(control, control));
+}
+
+#[test]
+fn opcodes_that_share_a_constructor_keep_their_own_types() -> Outcome {
+    let mut g = Graph::new();
+    let [ints, longs] = params(&mut g, [Type::I32X4, Type::I64X2]);
+    let lanes = [g.ins().lane_i(ints, 0)?, g.ins().lane_l(longs, 0)?];
+    assert_eq!(lanes.map(|id| g.ty(id)), [Type::I32, Type::I64]);
+    refuses(&mut g, "expected a vector of i64", |g| g.ins().lane_l(ints, 0));
+    Ok(())
+}
+
+#[test]
+fn three_operands_for_a_row_that_commutes_its_fourth() -> Outcome {
+    let mut g = Graph::new();
+    let [x, y] = params(&mut g, [Type::I32; 2]);
+    assert_eq!(g.build(Opcode::Late, &[x, y, x])?, g.ins().late(None, x, x, y)?);
+    refuses(&mut g, "expected 4 operands, found 3", |g| g.build(Opcode::Four, &[x, x, y]));
+    Ok(())
+}
+
+#[test]
+fn a_long_list_has_no_id_beyond_the_graph() {
+    let mut g = Graph::new();
+    let [x] = params(&mut g, [Type::I32]);
+    for beyond in [1, 0x8000_0000, 0xffff_fffe].map(NodeId::from_index) {
+        let mut arguments = [x; 100];
+        arguments[70] = beyond;
+        refuses(&mut g, "operand `arguments[70]`", |g| g.ins().call(&arguments, &[]));
+    }
+}
+
+#[test]
+fn a_list_of_result_types_is_not_its_prefix() -> Outcome {
+    let mut g = Graph::new();
+    for len in (0..40).rev() {
+        let types = vec![Type::I32; len];
+        let call = g.ins().call(&[], &types)?.node();
+        assert_eq!(g.result_types(call), types);
+    }
+    Ok(())
+}
