@@ -79,3 +79,20 @@ fn a_table_of_nodes_can_be_extended() {
     assert!(matches!(node, extended::Node::Checked { bound: 9, .. }));
     assert!(node.is_shareable() && !checked(true, 1).is_shareable());
 }
+
+#[test]
+fn only_the_opcodes_that_commute_are_equal_in_either_order() {
+    mod pairs {
+        node_catalog::catalog! {
+            emit node;
+
+            op Add (a: T, b: T) -> T [commutative];
+            op Sub (a: T, b: T) -> T;
+        }
+    }
+    use pairs::Node::{Add, Sub};
+    // Floats have no `Ord`.
+    assert_eq!(Add { a: 1.0, b: 2.0 }, Add { a: 2.0, b: 1.0 });
+    assert_ne!(Add { a: 1.0, b: 2.0 }, Add { a: 2.0, b: 2.0 });
+    assert_ne!(Sub { a: 1.0, b: 2.0 }, Sub { a: 2.0, b: 1.0 });
+}

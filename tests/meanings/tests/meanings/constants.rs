@@ -48,3 +48,12 @@ fn folding_builds_no_row_that_is_unique_or_computes_its_value() {
     );
     assert_eq!(line, "Plain {n: -4}\n");
 }
+
+#[test]
+fn a_constant_is_a_splat_only_if_every_lane_is_equal() {
+    assert_eq!(Value::from([-7i32; 4]).to_string(), "i32x4 -7");
+    assert_eq!(Value::from([1i32, 2, 1, 2]).to_string(), "i32x4 [1, 2, 1, 2]");
+    assert_eq!(Value::from([1i32, 1, 2, 2]).to_string(), "i32x4 [1, 1, 2, 2]");
+    assert_eq!(Value::from([-1i64; 2]).to_string(), "i64x2 -1");
+    assert_eq!(Value::from([3i16, 3, 0]).to_string(), "i16x3 [3, 3, 0]");
+}
