@@ -204,7 +204,7 @@ impl Store {
 
     /// Whether no node is at `place`, as far as the filter of its anchor can tell.
     #[inline(always)]
-    pub fn rules_out(&self, place: Place) -> bool {
+    fn rules_out(&self, place: Place) -> bool {
         place.anchor.is_some_and(|anchor| place.is_absent_at(self.record(anchor)))
     }
 
