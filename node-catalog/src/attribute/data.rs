@@ -183,10 +183,6 @@ impl DataError {
         fields: &[(Cow<'static, str>, Data)],
         known: impl Iterator<Item = &'a str> + Clone,
     ) -> Result<(), DataError> {
-        let mut in_order = known.clone();
-        if fields.iter().all(|(name, _)| in_order.any(|known| known == name)) {
-            return Ok(());
-        }
         for (position, (name, _)) in fields.iter().enumerate() {
             if !known.clone().any(|known| known == name) {
                 return Err(DataError(format!("there is no field `{name}`")));

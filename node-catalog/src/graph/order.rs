@@ -66,10 +66,7 @@ impl AnyGraph {
                 loops = true;
             } else {
                 self.dependencies(node, &mut waiting);
-                match &mut waiting[start..] {
-                    [a, b] | [a, _, b] => core::mem::swap(a, b),
-                    others => others.reverse(),
-                }
+                waiting[start..].reverse();
             }
         }
         if loops {

@@ -52,20 +52,13 @@ impl AnyGraph {
         if let (true, Attributes::Held(attributes)) = (is_planned, attributes) {
             if storage.beyond_plan == BeyondPlan::Checks {
                 let copy = request.copy();
-                return match (Candidate { graph: self, key: copy.key(), attributes, results })
-                    .passes()
-                {
-                    Ok(()) => Ok(()),
-                    Err(error) => Err(self.as_passed(
-                        error,
-                        &request.copy(),
-                        Attributes::Held(attributes),
-                        results,
-                    )),
-                };
+                let candidate = Candidate { graph: self, key: copy.key(), attributes, results };
+                let Err(error) = candidate.passes() else { return Ok(()) };
+                let held = Attributes::Held(attributes);
+                return Err(self.as_passed(error, &request.copy(), held, results));
             }
-            if let (Some(value), [ty]) = (constant_value(attributes), &mut *results)
-                && storage.beyond_plan == BeyondPlan::ValueType
+            if storage.beyond_plan == BeyondPlan::ValueType
+                && let (Some(value), [ty]) = (constant_value(attributes), &mut *results)
             {
                 *ty = value.ty();
                 return Ok(());

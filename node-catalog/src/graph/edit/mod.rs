@@ -11,7 +11,6 @@ use alloc::{collections::VecDeque, vec, vec::Vec};
 
 use super::draft::Request;
 use super::store::Record;
-use crate::table::rows::Signature;
 use crate::{AnyGraph, Error, ErrorKind, NodeId, Type};
 
 /// The progress of one edit. A pass that makes many keeps one, for its memory.
@@ -205,7 +204,7 @@ impl AnyGraph {
                 cascade.pending.pop_front();
                 continue;
             };
-            if self.leave_index(user).is_none() {
+            if !self.leave_index(user) {
                 let record = &self.store.records[user.index()];
                 self.store.records[user.index()].ty = self.store.resolve_type(record.ty);
                 self.note_uses(user);
@@ -235,10 +234,11 @@ impl AnyGraph {
         }
     }
 
-    /// Takes a node out of the index, and gives its signature unless it is a placeholder. The draft is lost.
-    fn leave_index(&mut self, first: NodeId) -> Option<&'static Signature> {
+    /// Takes a node out of the index, and says `false` for a placeholder. The draft is lost.
+    fn leave_index(&mut self, first: NodeId) -> bool {
         let record = self.store.record(first);
-        let signature = self.store.signature(record)?;
+        let Some(opcode) = record.row() else { return false };
+        let signature = self.store.row(opcode);
         if let Some(attributes) = self.attribute_hash(first).filter(|_| signature.storage.shared) {
             let mut given: &[Type] = &[];
             if signature.storage.given != 0 {
@@ -247,10 +247,10 @@ impl AnyGraph {
             }
             let (words, len) =
                 (self.store.key_words(record, signature), self.store.operands(record).len());
-            let place = self.store.place(record.row()?, words, len, given, attributes);
+            let place = self.store.place(opcode, words, len, given, attributes);
             self.store.unindex(place, first);
         }
-        Some(signature)
+        true
     }
 
     /// Makes a node what the draft says, then puts it in the index or merges it.

@@ -202,12 +202,6 @@ impl Store {
         }
     }
 
-    /// Whether no node is at `place`, as far as the filter of its anchor can tell.
-    #[inline(always)]
-    fn rules_out(&self, place: Place) -> bool {
-        place.anchor.is_some_and(|anchor| place.is_absent_at(self.record(anchor)))
-    }
-
     pub fn index(&mut self, place: Place, id: NodeId) {
         self.records[id.index()].links.next = self.admit(place, id);
     }
@@ -217,7 +211,7 @@ impl Store {
     pub(super) fn admit(&mut self, place: Place, id: NodeId) -> u32 {
         self.note_found(place, id);
         match place.anchor {
-            Some(anchor) if self.rules_out(place) || !self.is_crowded(anchor) => {
+            Some(anchor) if place.is_absent_at(self.record(anchor)) || !self.is_crowded(anchor) => {
                 place.chain(&mut self.records[anchor.index()], id)
             }
             _ => {
