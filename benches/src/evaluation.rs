@@ -49,27 +49,38 @@ macro_rules! integers {
 }
 
 integers! {
+    i8 [AddVB, SubVB, MulVB, MinV, MaxV, NegVB, AbsVB];
     i16 [AddVS, SubVS, MulVS, MinV, MaxV, NegVS, AbsVS];
     i32 [AddVI, SubVI, MulVI, MinV, MaxV, NegVI, AbsVI];
+    i64 [AddVL, SubVL, MulVL, MinV, MaxV, NegVL, AbsVL];
 }
 
-impl Arithmetic for f32 {
-    const OPCODES: [Opcode; 7] = {
-        use Opcode::*;
-        [AddVF, SubVF, MulVF, AddVF, SubVF, NegVF, AbsVF]
-    };
+macro_rules! floats {
+    ($($ty:ident $nan:literal $opcodes:expr;)*) => {$(
+        impl Arithmetic for $ty {
+            const OPCODES: [Opcode; 7] = {
+                use Opcode::*;
+                $opcodes
+            };
 
-    #[inline(always)]
-    fn apply(op: Op, a: f32, b: f32) -> f32 {
-        let canonical = |lane: f32| if lane.is_nan() { f32::from_bits(0x7fc0_0000) } else { lane };
-        match op {
-            Op::Add | Op::Min => canonical(a + b),
-            Op::Sub | Op::Max => canonical(a - b),
-            Op::Mul => canonical(a * b),
-            Op::Neg => -a,
-            Op::Abs => a.abs(),
+            #[inline(always)]
+            fn apply(op: Op, a: $ty, b: $ty) -> $ty {
+                let canonical = |lane: $ty| if lane.is_nan() { $ty::from_bits($nan) } else { lane };
+                match op {
+                    Op::Add | Op::Min => canonical(a + b),
+                    Op::Sub | Op::Max => canonical(a - b),
+                    Op::Mul => canonical(a * b),
+                    Op::Neg => -a,
+                    Op::Abs => a.abs(),
+                }
+            }
         }
-    }
+    )*};
+}
+
+floats! {
+    f32 0x7fc0_0000 [AddVF, SubVF, MulVF, AddVF, SubVF, NegVF, AbsVF];
+    f64 0x7ff8_0000_0000_0000 [AddVD, SubVD, MulVD, AddVD, SubVD, NegVD, AbsVD];
 }
 
 fn interpret<T: Arithmetic, const N: usize>(code: &[(Op, u32, u32)], registers: &mut [[T; N]]) {
@@ -141,8 +152,11 @@ fn case<T: Arithmetic, const N: usize>(size: usize) {
 pub fn run() {
     header("Nanoseconds for a node:", &["Graph", "node-catalog", "`match`", "Speed"]);
     for size in [20, 500, 50_000] {
+        case::<i8, 16>(size);
         case::<i16, 8>(size);
         case::<i32, 4>(size);
+        case::<i64, 2>(size);
         case::<f32, 4>(size);
+        case::<f64, 2>(size);
     }
 }

@@ -18,14 +18,14 @@ macro_rules! convention {
         #[doc(hidden)]
         #[macro_export]
         macro_rules! __kernel {
-            ($run:path, $meaning:expr, $is_chained:literal) => {{
+            ($run:path, $meaning:expr, $carried:expr) => {{
                 extern $name fn __run(
                     __memory: &mut [u8],
                     __steps: &[Step],
                     __program: &Program<'_>,
                     __carry: Carry,
                 ) -> Flow {
-                    $run($meaning, __memory, __steps, __program, __carry, $is_chained)
+                    $run($meaning, __memory, __steps, __program, __carry, $carried)
                 }
                 __run
             }};

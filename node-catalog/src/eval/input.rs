@@ -137,7 +137,7 @@ impl<T: Element> Input for Lanes<T> {
     #[inline(always)]
     fn block(frame: Frame<'_>, position: usize, lanes: usize) -> Option<&[u8]> {
         let (bytes, offset) = match frame.carried {
-            Some(carried) if position == 0 => (carried, 0),
+            Some((carried, bytes)) if carried == position => (bytes, 0),
             _ => (frame.memory, frame.offset(position)),
         };
         bytes.get(offset..offset + lanes * size_of::<T>())

@@ -75,10 +75,10 @@ impl<A: Attributes, I: Input, O: Outcome> Lanewise<A, I, O> {
         steps: &[Step],
         program: &Program<'_>,
         carry: Carry,
-        is_chained: bool,
+        carried: Option<usize>,
     ) -> Flow {
         let [step, next, ..] = steps else { return Flow::DONE };
-        let frame = Frame { memory, step, program, carried: is_chained.then_some(carry.bytes()) };
+        let frame = Frame { memory, step, program, carried: carried.zip(Some(carry.bytes())) };
         let Some(block) = I::block(frame, 0, LANES) else { return Flow::wrong_length(step) };
         let attributes = A::of(frame);
         let mut results = [O::Element::default(); LANES];
@@ -135,7 +135,7 @@ impl<A: Attributes, I: Input, T: Element> Whole<A, I, T> {
         steps: &[Step],
         program: &Program<'_>,
         _: Carry,
-        _: bool,
+        _: Option<usize>,
     ) -> Flow {
         let [step, next, ..] = steps else { return Flow::DONE };
         // A result lies after all of its operands.

@@ -27,10 +27,11 @@ pub struct Meaning {
 #[derive(Clone, Copy, Debug)]
 pub enum Kernels {
     /// A `block` kernel does `block_lanes` at once, in straight-line code that becomes vector
-    /// instructions. The second of the two takes its first operand from the step before.
+    /// instructions. The first reads memory alone. Each later one takes an operand, the first and then
+    /// the second, from the step before.
     Lanewise {
         one: Kernel,
-        block: Option<[Kernel; 2]>,
+        block: &'static [Kernel],
         block_lanes: u8,
     },
     Whole(Kernel),

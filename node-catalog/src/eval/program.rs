@@ -68,8 +68,8 @@ pub struct Frame<'a> {
     pub(super) memory: &'a [u8],
     pub(super) step: &'a Step,
     pub(super) program: &'a Program<'a>,
-    /// The first operand, if the step before hands it on.
-    pub(super) carried: Option<&'a [u8]>,
+    /// The position and bytes of an operand that the step before hands on.
+    pub(super) carried: Option<(usize, &'a [u8])>,
 }
 
 impl Slot {
@@ -81,9 +81,9 @@ impl Slot {
 
 impl Step {
     const END: Step =
-        Step { kernel: kernel!(Step::end, (), false), operands: [0; 3], out: 0, start: 0, call: 0 };
+        Step { kernel: kernel!(Step::end, (), None), operands: [0; 3], out: 0, start: 0, call: 0 };
 
-    fn end((): (), _: &mut [u8], _: &[Step], _: &Program<'_>, _: Carry, _: bool) -> Flow {
+    fn end((): (), _: &mut [u8], _: &[Step], _: &Program<'_>, _: Carry, _: Option<usize>) -> Flow {
         Flow::DONE
     }
 
@@ -227,14 +227,6 @@ impl<'g> Program<'g> {
         }
 
         let carried = self.carried.take();
-        // Only a first operand can be carried.
-        if signature.commutative == Some((0, 1))
-            && signature.storage.form.fixed
-            && carried == Some(near[1].offset)
-        {
-            near.swap(0, 1);
-        }
-
         let call = self.calls.len() as u32;
         let pool = signature.storage.pool.map(|pool| graph.pools.at(pool).get(node.entry()));
         self.calls.push(Call {
@@ -262,11 +254,11 @@ impl<'g> Program<'g> {
                     return Err(graph.cannot_eval(node.id, reason));
                 }
                 let mut lane = 0;
-                while let Some([block, chained]) =
-                    block.filter(|_| is_uniform && lane + u32::from(block_lanes) <= out.lanes)
+                while is_uniform && !block.is_empty() && lane + u32::from(block_lanes) <= out.lanes
                 {
-                    let is_chained = lane == 0 && carried == Some(near[0].offset);
-                    self.steps.push(step(if is_chained { chained } else { block }, lane));
+                    let mut takers = near.iter().zip(&block[1..]);
+                    let taker = takers.find(|(slot, _)| lane == 0 && carried == Some(slot.offset));
+                    self.steps.push(step(taker.map_or(block[0], |(_, &kernel)| kernel), lane));
                     lane += u32::from(block_lanes);
                 }
                 if Carry::EXISTS && lane == out.lanes && lane == u32::from(block_lanes) {
@@ -282,17 +274,16 @@ impl<'g> Program<'g> {
     #[inline]
     pub(crate) fn run(&self, memory: &mut Memory) -> Flow {
         let (memory, mut steps) = (memory.bytes(), self.steps.as_slice());
+        let mut carry = Carry::new(&[]);
         while let [first, _, ..] = steps {
             let len = steps.len().min(Program::STEPS_AT_ONCE);
-            // The first step may expect the result of the last run of steps.
-            let carry =
-                memory.get(first.operands[0] as usize..).and_then(<[u8]>::first_chunk::<16>);
-            let carry = Carry::new(carry.unwrap_or(&[0; 16]));
             let flow = first.run(memory, &steps[..len], self, carry);
-            if flow != Flow::DONE {
+            if flow != Flow::DONE || len == steps.len() {
                 return flow;
             }
-            steps = &steps[len - 1..];
+            // The next run of steps starts with what the last would have handed on.
+            let last = memory[steps[len - 2].out as usize..].first_chunk::<16>();
+            (steps, carry) = (&steps[len - 1..], Carry::new(last.unwrap_or(&[0; 16])));
         }
         Flow::DONE
     }

@@ -16,9 +16,9 @@ macro_rules! floats {
         impl Float for $float {
             #[inline]
             fn canonical(self) -> Self {
-                // On the bits, because the optimiser may treat one NaN as any other.
-                let bits = self.to_bits();
-                Self::from_bits(if self.abs().to_bits().cast_signed() > Self::INFINITY.to_bits().cast_signed() { $nan } else { bits })
+                // From its own exponent, because the optimiser may take a constant NaN for any other.
+                let (bits, exponent) = (self.to_bits(), Self::INFINITY.to_bits());
+                Self::from_bits(if self.is_nan() { bits & exponent | $nan & !exponent } else { bits })
             }
 
             #[inline]

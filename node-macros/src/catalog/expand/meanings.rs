@@ -212,12 +212,12 @@ impl Case<'_> {
         let inputs =
             lanes().map(|lane| optional(lane.map(Lane::variant).map(|lane| quote!(Lane::#lane))));
         let output = self.result_lane(self.result).unwrap_or(Lane::BOOL);
-        let kernel = |lanes, is_chained: bool| {
-            let lanes = Number(lanes);
-            quote!(#runtime::__private::kernel!(Lanewise::run::<#lanes>, #closure, #is_chained))
+        let kernel = |lanes, carried: Option<usize>| {
+            let (lanes, carried) = (Number(lanes), optional(carried.map(Number)));
+            quote!(#runtime::__private::kernel!(Lanewise::run::<#lanes>, #closure, #carried))
         };
         let kernels = if self.meaning.is_whole {
-            quote!(Kernels::Whole(#runtime::__private::kernel!(Whole::run, #closure, false)))
+            quote!(Kernels::Whole(#runtime::__private::kernel!(Whole::run, #closure, None)))
         } else {
             // As many lanes as fill 128 bits, which every target with vectors has.
             let varying = layout
@@ -226,11 +226,13 @@ impl Case<'_> {
                 .filter_map(|operand| operand.ty.rule.lane(self.lane));
             let block = 128 / varying.chain([output]).map(Lane::bits).max().unwrap_or(128);
             let block = if layout.results[self.result].ty.rule.is_scalar() { 1 } else { block };
-            let [one, many, chained] =
-                [kernel(1, false), kernel(block, false), kernel(block, true)];
-            let many = optional((block > 1).then(|| quote!([#many, #chained])));
+            let vectors =
+                layout.operands().take(2).take_while(|operand| !operand.ty.rule.is_scalar());
+            let carried = std::iter::once(None).chain((0..vectors.count()).map(Some));
+            let many = carried.filter(|_| block > 1).map(|carried| kernel(block, carried));
+            let one = kernel(1, None);
             let block = Number(block);
-            quote!(Kernels::Lanewise { one: #one, block: #many, block_lanes: #block })
+            quote!(Kernels::Lanewise { one: #one, block: &[#(#many),*], block_lanes: #block })
         };
         let (opcode, result, output) = (Number(opcode), Number(self.result), output.variant());
         quote!(Meaning { opcode: #opcode, result: #result, inputs: &[#(#inputs),*], output: Lane::#output, kernels: #kernels })

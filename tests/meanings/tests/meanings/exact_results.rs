@@ -74,6 +74,14 @@ fn arithmetic_gives_one_nan() -> Outcome {
             nan
         );
     }
+    let doubles =
+        [0xfff0_0000_0000_1234, 0x7ff8 << 48].map(|bits| Value::from([f64::from_bits(bits); 3]));
+    for opcode in [AddVD, SubVD, MulVD, DivVD, FmaVD, SqrtVD, MinV, MaxV] {
+        let built =
+            compute(&doubles[..1], |g, x| g.build(opcode, &[x[0]; 3][..opcode.arity().min]));
+        assert_eq!(built?, doubles[1]);
+    }
+    assert_eq!(of(SqrtVD, [[-1.0f64; 3].into()])?, doubles[1]);
     assert_eq!(compute(&[odd()], |g, x| g.ins().round_f(x[0], Rounding::Up))?, nan);
     assert_eq!(of(SqrtVF, [[-1.0f32; 5].into()])?, nan);
     assert_eq!(of(DivVF, [[0.0f32; 5].into(), [0.0f32; 5].into()])?, nan);
