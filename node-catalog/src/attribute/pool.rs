@@ -58,7 +58,7 @@ impl<L: FieldList> Pool<L> {
         }
         if self.0.capacity() == 0 {
             // Saves a small graph its first few reallocations.
-            self.0 = Vec::with_capacity((1000 / size_of::<L::Values>().max(16)).max(16));
+            self.0 = Vec::with_capacity((1000 / size_of::<L::Values>().max(16)).max(32));
         }
         self.0.push(values);
         self.0.len() as u32 - 1

@@ -103,7 +103,7 @@ impl<P: Pools> AnyGraph<P> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn find<const POOL: u16, L: FieldList>(
-        &mut self,
+        &self,
         request: &impl HasKey,
         place: Option<Place>,
         arguments: &impl Arguments<L>,
@@ -113,14 +113,12 @@ impl<P: Pools> AnyGraph<P> {
     {
         let (place, pool) = (place?, self.pools.pool());
         // A node without attributes that was built at run time has no entry in the pool.
-        let id = request.key().find(
+        request.key().find(
             &self.store,
             place,
             #[inline(always)]
             |other| L::LEN == 0 || arguments.same(pool.at(other), Scope::Key),
-        )?;
-        self.store.note_found(place, id);
-        Some(id)
+        )
     }
 
     /// Merges the arguments into the node `id`. Its types have passed already.

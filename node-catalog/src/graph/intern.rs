@@ -49,7 +49,6 @@ impl AnyGraph {
         if let Some(place) = place
             && let Some(id) = key.find(&self.store, place, |_| true)
         {
-            self.store.note_found(place, id);
             return Ok(id);
         }
         self.check(request, Attributes::Held(&()), results)?;

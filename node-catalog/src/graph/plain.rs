@@ -1,12 +1,12 @@
 //! The shortest way to a node that is no more than an opcode and up to three operands.
 //!
-//! Whether a request is new cannot be predicted, so the branch on that comes first and waits for as
-//! little as it can: the anchor's filter. A repeated request is mostly a recent one, and is answered
-//! from a small cache with no type check. All else goes to `intern`, which gives the same answers.
+//! It settles a node that is plainly new, or that heads its chain. All else goes to `intern`, which gives
+//! the same answers.
 
-use core::hint::select_unpredictable;
+use core::hint::{cold_path, select_unpredictable};
 
-use super::store::{Record, index::pack};
+use super::store::index::{in_order, pack, unpack};
+use super::store::{Record, Store};
 use crate::table::plan::Plan;
 use crate::{AnyGraph, Error, NodeId, Type};
 
@@ -14,12 +14,12 @@ use crate::{AnyGraph, Error, NodeId, Type};
 impl AnyGraph {
     #[doc(hidden)]
     pub fn build1(&mut self, opcode: u16, a: NodeId) -> Result<NodeId, Error> {
-        self.plain::<1>(opcode, [a, a, a]).map_or_else(|| self.otherwise::<1>(opcode, a, a, a), Ok)
+        self.plain::<1>(opcode, pack(a, NodeId(0)), NodeId(0))
     }
 
     #[doc(hidden)]
     pub fn build2(&mut self, opcode: u16, a: NodeId, b: NodeId) -> Result<NodeId, Error> {
-        self.plain::<2>(opcode, [a, b, b]).map_or_else(|| self.otherwise::<2>(opcode, a, b, b), Ok)
+        self.plain::<2>(opcode, pack(a, b), NodeId(0))
     }
 
     #[doc(hidden)]
@@ -30,37 +30,31 @@ impl AnyGraph {
         b: NodeId,
         c: NodeId,
     ) -> Result<NodeId, Error> {
-        self.plain::<3>(opcode, [a, b, c]).map_or_else(|| self.otherwise::<3>(opcode, a, b, c), Ok)
+        self.plain::<3>(opcode, pack(a, b), c)
     }
 
-    /// The operands are the first `N` of three, and the others repeat the last of those.
+    /// The operands are the first `N` of `pair` and `c`, and the others are zero.
     #[inline(always)]
-    fn plain<const N: usize>(&mut self, opcode: u16, asked: [NodeId; 3]) -> Option<NodeId> {
-        let (store, [a, b, c]) = (&mut self.store, asked);
-        let place = store.place(opcode, &asked[..N], N, &[], 0);
-        let anchor = a.max(b).max(c).index();
-        // No operand is beyond this.
-        let known = store.records.get(..=anchor)?;
-        let signature = store.rows.get(usize::from(opcode))?.2;
-        if usize::from(signature.storage.plain) != N {
-            return None;
+    fn plain<const N: usize>(
+        &mut self,
+        opcode: u16,
+        pair: u64,
+        c: NodeId,
+    ) -> Result<NodeId, Error> {
+        match shortcut::<N>(&mut self.store, opcode, pair, c) {
+            Ok((id, is_new)) if self.store.uses.0.get_mut().is_some() => self.noted(id, is_new),
+            Ok((id, _)) => Ok(id),
+            Err(pair) => self.otherwise::<N>(opcode, pair, c),
         }
-        let commutes = signature.commutative.is_some();
-        let pair = select_unpredictable(commutes, pack(a.min(b), a.max(b)), pack(a, b));
-        if !place.is_absent_at(&known[anchor]) {
-            let recent = store.recent.get(place);
-            let Record { opcode: found, words: [x, y, z], .. } =
-                *store.records.get(recent.index())?;
-            let is_equal = if N == 1 { x == a } else { pack(x, y) == pair } && (N < 3 || z == c);
-            return (found == opcode && is_equal).then_some(recent);
-        }
+    }
 
-        let ty = result_type::<N>(&signature.storage.plan, known, asked)?;
-        let words =
-            [NodeId(pair as u32), NodeId((pair >> 32) as u32), if N == 3 { c } else { NodeId(0) }];
-        let id = store.push_absent(place, anchor, Record::new(opcode, ty, words))?;
-        self.note_uses(id);
-        Some(id)
+    /// Inline, this would let the compiler branch on `is_new` first.
+    #[inline(never)]
+    fn noted(&mut self, id: NodeId, is_new: bool) -> Result<NodeId, Error> {
+        if is_new {
+            self.note_uses(id);
+        }
+        Ok(id)
     }
 
     #[cold]
@@ -68,32 +62,56 @@ impl AnyGraph {
     fn otherwise<const N: usize>(
         &mut self,
         opcode: u16,
-        a: NodeId,
-        b: NodeId,
+        pair: u64,
         c: NodeId,
     ) -> Result<NodeId, Error> {
-        let asked: [NodeId; N] = core::array::from_fn(|position| [a, b, c][position]);
-        self.bare(opcode, asked)
+        let [a, b] = unpack(pair);
+        self.bare::<N>(opcode, core::array::from_fn(|position| [a, b, c][position]))
     }
 }
 
-/// The type of a new node, if its operands are live and right. `known` ends with the youngest.
+/// The node and whether it is new, or else the pair to ask for again.
+///
+/// Not `inline(always)`, which would lose what `&mut Store` tells the optimiser about aliasing.
+#[inline]
+fn shortcut<const N: usize>(
+    store: &mut Store,
+    opcode: u16,
+    asked: u64,
+    c: NodeId,
+) -> Result<(NodeId, bool), u64> {
+    let [a, b] = unpack(asked);
+    let signature = store.rows.get(usize::from(opcode)).ok_or(asked)?.2;
+    if usize::from(signature.storage.plain) != N {
+        return Err(asked);
+    }
+    let ty = result_type::<N>(&signature.storage.plan, &store.records, [a, b, c]).ok_or(asked)?;
+    let commutes = N > 1 && signature.commutative.is_some();
+    let pair = select_unpredictable(commutes, in_order(asked), asked);
+    let (place, [a, b]) = (store.place(opcode, &[a, b, c][..N], N, &[], 0), unpack(pair));
+    let is_equal = |&Record { opcode: found, words: [x, y, z], .. }: &Record| {
+        pack(x, y) == pair && found == opcode && (N < 3 || z == c)
+    };
+    store.push_or_match(place, Record::new(opcode, ty, [a, b, c]), is_equal).ok_or(pair)
+}
+
+/// The type of a new node, if its operands are live and right.
 #[inline(always)]
 fn result_type<const N: usize>(
     plan: &Plan,
-    known: &[Record],
+    records: &[Record],
     [a, b, c]: [NodeId; 3],
 ) -> Option<Type> {
-    let youngest = known.last()?;
-    let live = |id: NodeId| {
-        known.get(id.index()).filter(|record| !record.is_retired()).map(|record| record.ty)
-    };
-    if plan.is_uniform_in(youngest.ty) {
-        let older = [a.min(b), a.max(b).min(c)];
-        let are_alike = older[..N - 1].iter().all(|&id| live(id) == Some(youngest.ty));
-        return (are_alike && !youngest.is_retired()).then_some(youngest.ty);
+    let a = records.get(a.index())?;
+    let b = if N > 1 { records.get(b.index())? } else { a };
+    let c = if N > 2 { records.get(c.index())? } else { b };
+    if (a.opcode | b.opcode | c.opcode) & Record::RETIRED != 0 {
+        return None;
     }
-    let types = [live(a)?, live(b)?, live(c)?];
-    let (lead, wrong) = plan.test(&types[..N]);
+    if a.ty == b.ty && b.ty == c.ty && plan.is_uniform_in(a.ty) {
+        return Some(a.ty);
+    }
+    cold_path();
+    let (lead, wrong) = plan.test(&[a.ty, b.ty, c.ty][..N]);
     (wrong == 0).then(|| plan.result(lead))
 }

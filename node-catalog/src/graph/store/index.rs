@@ -1,14 +1,15 @@
 //! Finding a node by its key.
 //!
-//! A node can only equal another user of its youngest operand, its *anchor*. The type check has just
-//! read that operand's record, so the record also holds a 16-bit Bloom filter of the nodes anchored
-//! there, and the head of a short chain through them. A new node mostly touches nothing else.
+//! A node can only equal another user of its youngest operand, its *anchor*. So its hash chooses a
+//! bucket within a window that slides along with the anchor. Anchors are mostly recent, which keeps the
+//! window in the cache, and the buckets grow without a rehash.
 //!
-//! Leaves, nodes with many operands, and the users of an anchor whose chain is full, go to a hash
-//! table. Such an anchor sets every bit of its filter.
+//! A bucket is the head of a chain through the records, and a Bloom filter of that chain. A crowded one
+//! *spills* into a hash table, as those of leaves do in a large graph.
 
-use alloc::boxed::Box;
+use alloc::vec::Vec;
 use core::hash::Hasher;
+use core::hint::select_unpredictable;
 
 use hashbrown::HashTable;
 
@@ -16,94 +17,107 @@ use super::{Record, Store};
 use crate::attribute::pool::hasher;
 use crate::{NodeId, Type};
 
+#[derive(Clone, Default)]
+pub(super) struct Index {
+    /// Those beyond the end are empty.
+    buckets: Vec<Bucket>,
+    /// The head of a chain for each [`Place::spilled_hash`].
+    spilled: HashTable<(u32, u32)>,
+}
+
+impl Index {
+    pub fn clear(&mut self) {
+        self.buckets.clear();
+        self.spilled.clear();
+    }
+
+    #[inline]
+    fn spilled_head(&self, place: Place) -> u32 {
+        let hash = place.spilled_hash();
+        self.spilled.find(spread(hash), |entry| entry.0 == hash).map_or(END, |entry| entry.1)
+    }
+
+    /// Makes `id` the head of a spilled chain, and gives the head before it.
+    fn spill(&mut self, place: Place, id: u32) -> u32 {
+        let hash = place.spilled_hash();
+        let entry = self.spilled.entry(spread(hash), |entry| entry.0 == hash, |it| spread(it.0));
+        core::mem::replace(&mut entry.or_insert((hash, END)).get_mut().1, id)
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(align(8))]
+struct Bucket {
+    head: u32,
+    /// Each member clears its bits, so that `memset` can make empty buckets.
+    filter: u32,
+}
+
+impl Bucket {
+    const EMPTY: Bucket = Bucket { head: END, filter: !0 };
+    const SPILLED: Bucket = Bucket { head: END, filter: 0 };
+
+    #[inline(always)]
+    fn lacks(self, tag: u16) -> bool {
+        self.filter & filter_of(tag) != self.filter
+    }
+
+    #[inline(always)]
+    fn is_spilled(self) -> bool {
+        self.head == END && self.filter == 0
+    }
+
+    #[inline(always)]
+    fn with_head(self, tag: u16, head: u32) -> Bucket {
+        Bucket { head, filter: self.filter & filter_of(tag) }
+    }
+}
+
 /// Where a key belongs in the index.
 #[derive(Clone, Copy)]
 pub(crate) struct Place {
-    hash: u32,
-    anchor: Option<NodeId>,
+    bucket: usize,
+    /// More of the hash. A record keeps it, so it can be spilled without its key.
+    tag: u16,
 }
-
-/// Entries keep their hash, so growing reads no record.
-pub(super) type FarNodes = HashTable<(u32, NodeId)>;
-
-/// The anchored node last added or found under each of a thousand hashes. A repeated request is
-/// mostly a recent one, and so needs no walk along a chain. Every node here is in the index.
-#[derive(Clone)]
-pub(crate) struct Recent(Box<[u32; 1024]>);
-
-impl Recent {
-    pub fn new() -> Recent {
-        Recent(Box::new([END; 1024]))
-    }
-
-    pub fn clear(&mut self) {
-        self.0.fill(END);
-    }
-
-    #[inline(always)]
-    pub fn get(&self, place: Place) -> NodeId {
-        NodeId(self.0[(place.hash >> 22) as usize])
-    }
-
-    #[inline(always)]
-    pub fn set(&mut self, place: Place, id: NodeId) {
-        self.0[(place.hash >> 22) as usize] = id.0;
-    }
-}
-
-/// A record's part in the index.
-#[derive(Clone, Copy)]
-pub(super) struct Links {
-    /// The newest node anchored here.
-    pub head: u32,
-    /// The next node with this one's anchor.
-    pub next: u32,
-}
-
-impl Links {
-    pub const NONE: Links = Links { head: END, next: END };
-}
-
-const END: u32 = u32::MAX;
-const SPILLED: u16 = u16::MAX;
-/// The bits of a filter that stay when its record is retired.
-pub(super) const SPILLED_WHEN_RETIRED: u16 = 0xff00;
-/// A chain this long takes no node that its filter cannot tell from the others.
-const CROWD: usize = 3;
-
-/// Masks of three bits, spread over the 560 that there are.
-static FILTER_BITS: [u16; 256] = {
-    let (mut masks, mut index) = ([0; 256], 0);
-    let (mut mask, mut seen) = (0b111u32, 0);
-    while index < masks.len() {
-        if seen == index * 560 / masks.len() {
-            (masks[index], index) = (mask as u16, index + 1);
-        }
-        // The next number with as many bits set.
-        let carried = mask + (1 << mask.trailing_zeros());
-        (mask, seen) = (carried | (mask ^ carried) >> (mask.trailing_zeros() + 2), seen + 1);
-    }
-    masks
-};
 
 impl Place {
     #[inline(always)]
-    fn filter_bits(self) -> u16 {
-        FILTER_BITS[(self.hash >> 24) as usize]
+    fn new(anchor: NodeId, hash: u64) -> Place {
+        let bucket = anchor.index() / IDS_FOR_A_BUCKET + (hash >> (64 - WINDOW_BITS)) as usize;
+        Place { bucket, tag: (hash >> (48 - WINDOW_BITS)) as u16 }
     }
 
-    /// Whether the filter of `anchor` rules this key out.
     #[inline(always)]
-    pub fn is_absent_at(self, anchor: &Record) -> bool {
-        self.filter_bits() & !anchor.filter != 0
+    fn spilled_hash(self) -> u32 {
+        let bits = (self.bucket as u64) << 16 | u64::from(self.tag);
+        (bits.wrapping_mul(Store::MULTIPLIER) >> 32) as u32
     }
+}
 
-    /// Puts `id` at the head of the chain of `anchor`, and gives what is then next after it.
-    #[inline(always)]
-    fn chain(self, anchor: &mut Record, id: NodeId) -> u32 {
-        anchor.filter |= self.filter_bits();
-        core::mem::replace(&mut anchor.links.head, id.0)
-    }
+pub(super) const END: u32 = u32::MAX;
+const WINDOW_BITS: u32 = 11;
+const IDS_FOR_A_BUCKET: usize = 2;
+/// A chain this long takes no node that its filter cannot tell from the others.
+const CROWD: usize = 5;
+
+/// One of 256 ways to clear three bits, spread over the 4,960 that there are.
+#[inline(always)]
+fn filter_of(tag: u16) -> u32 {
+    static MASKS: [u32; 256] = {
+        let (mut masks, mut index) = ([0; 256], 0);
+        let (mut mask, mut seen) = (0b111u64, 0);
+        while index < masks.len() {
+            if seen == index * 4960 / masks.len() {
+                (masks[index], index) = (!mask as u32, index + 1);
+            }
+            // The next number with as many bits set.
+            let carried = mask + (1 << mask.trailing_zeros());
+            (mask, seen) = (carried | (mask ^ carried) >> (mask.trailing_zeros() + 2), seen + 1);
+        }
+        masks
+    };
+    MASKS[usize::from(tag as u8)]
 }
 
 /// The table takes its bucket from the low bits and its own tag from the top seven.
@@ -115,6 +129,17 @@ fn spread(hash: u32) -> u64 {
 #[inline(always)]
 pub(crate) fn pack(low: NodeId, high: NodeId) -> u64 {
     u64::from(low.0) | u64::from(high.0) << 32
+}
+
+#[inline(always)]
+pub(crate) fn unpack(pair: u64) -> [NodeId; 2] {
+    [NodeId(pair as u32), NodeId((pair >> 32) as u32)]
+}
+
+/// A packed pair with the older id low.
+#[inline(always)]
+pub(crate) fn in_order(pair: u64) -> u64 {
+    pair.max(pair.rotate_left(32))
 }
 
 fn hash_many(words: &[NodeId]) -> u64 {
@@ -151,159 +176,151 @@ impl Store {
         state = given.iter().fold(state, |state, ty| mix(state, ty.0.into()));
         // The first two count in either order, so a hash need not wait to hear whether they commute.
         let (first, others) = match *words {
-            [a, b, ref others @ ..] => (pack(a.min(b), a.max(b)), others),
+            [a, b, ref others @ ..] => (in_order(pack(a, b)), others),
             [a] => (a.0.into(), &[][..]),
             [] => (0, words),
         };
         // What takes longest to work out comes last.
-        let finish = |state| (mix(state, first ^ attributes) >> 32) as u32;
+        let finish = |state| mix(state, first ^ attributes);
         if others.len() > 16 {
-            return Place { hash: finish(state ^ hash_many(others)), anchor: None };
+            return Place::new(NodeId(0), finish(state ^ hash_many(others)));
         }
         let hash = finish(others.iter().fold(state, |state, word| mix(state, word.0.into())));
-        let anchor = words[..len].iter().fold(0, |youngest, id| youngest.max(id.0));
-        Place { hash, anchor: (len > 0).then_some(NodeId(anchor)) }
+        let anchor = match len {
+            2 => NodeId((first >> 32) as u32),
+            _ => words[..len].iter().fold(NodeId(0), |youngest, &id| youngest.max(id)),
+        };
+        Place::new(anchor, hash)
     }
 
-    /// The node at `place` that `is_equal` accepts. The anchor must be live.
+    /// The node at `place` that `is_equal` accepts.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn find(
         &self,
         place: Place,
         mut is_equal: impl FnMut(NodeId, &Record) -> bool,
     ) -> Option<NodeId> {
-        let anchor = place.anchor.map(|anchor| self.record(anchor));
-        if let Some(anchor) = anchor {
-            if place.is_absent_at(anchor) {
-                return None;
-            }
-            let recent = self.recent.get(place);
-            if self.records.get(recent.index()).is_some_and(
-                #[inline(always)]
-                |record| is_equal(recent, record),
-            ) {
-                return Some(recent);
-            }
-        }
-        if anchor.is_none_or(|anchor| anchor.filter == SPILLED) {
-            let is_it =
-                |&(hash, id): &(u32, NodeId)| hash == place.hash && is_equal(id, self.record(id));
-            if let Some(&(_, id)) = self.far.find(spread(place.hash), is_it) {
-                return Some(id);
-            }
-        }
-        let mut id = anchor?.links.head;
+        let bucket =
+            self.index.buckets.get(place.bucket).filter(|bucket| !bucket.lacks(place.tag))?;
+        let mut id = if bucket.head == END { self.index.spilled_head(place) } else { bucket.head };
         loop {
             let record = self.records.get(id as usize)?;
-            if is_equal(NodeId(id), record) {
+            if record.tag == place.tag && is_equal(NodeId(id), record) {
                 return Some(NodeId(id));
             }
-            id = record.links.next;
+            id = record.next;
         }
+    }
+
+    /// Adds `record` if the filter rules it out, and otherwise gives the head of its chain if `is_equal`
+    /// accepts that. It says which, but does not branch on it: that cannot be predicted.
+    ///
+    /// `None` is for all else, and leaves the store as it was.
+    #[inline(always)]
+    pub fn push_or_match(
+        &mut self,
+        place: Place,
+        record: Record,
+        is_equal: impl FnOnce(&Record) -> bool,
+    ) -> Option<(NodeId, bool)> {
+        let (len, records) = (self.records.len(), &mut self.records);
+        let bucket = self.index.buckets.get_mut(place.bucket)?;
+        if len >= self.id_limit || len == records.capacity() {
+            return None;
+        }
+        let (before, is_new) = (*bucket, bucket.lacks(place.tag));
+        records.push(Record { tag: place.tag, next: before.head, ..record });
+        // A new record is compared with itself.
+        let id = select_unpredictable(is_new, len as u32, before.head);
+        if !records.get(id as usize).is_some_and(is_equal) {
+            records.truncate(len);
+            return None;
+        }
+        *bucket = before.with_head(place.tag, id);
+        records.truncate(len + usize::from(is_new));
+        Some((NodeId(id), is_new))
     }
 
     pub fn index(&mut self, place: Place, id: NodeId) {
-        self.records[id.index()].links.next = self.admit(place, id);
+        let link = self.admit(place, id);
+        let record = &mut self.records[id.index()];
+        (record.tag, record.next) = link;
     }
 
-    /// Puts `id` in the index, and gives what its record must have as its next link.
+    /// Puts `id` in the index, and gives the tag and the link that its record must have.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn admit(&mut self, place: Place, id: NodeId) -> u32 {
-        self.note_found(place, id);
-        match place.anchor {
-            Some(anchor) if place.is_absent_at(self.record(anchor)) || !self.is_crowded(anchor) => {
-                place.chain(&mut self.records[anchor.index()], id)
+    pub(super) fn admit(&mut self, place: Place, id: NodeId) -> (u16, u32) {
+        let next = match self.index.buckets.get_mut(place.bucket) {
+            Some(bucket) if bucket.lacks(place.tag) => {
+                core::mem::replace(bucket, bucket.with_head(place.tag, id.0)).head
             }
-            _ => {
-                self.index_far(place, id);
-                END
-            }
-        }
-    }
-
-    /// Makes the node at `place` a recent one.
-    #[inline(always)]
-    pub fn note_found(&mut self, place: Place, id: NodeId) {
-        if place.anchor.is_some() {
-            self.recent.set(place, id);
-        }
-    }
-
-    /// Adds a record whose key the filter of its anchor has ruled out, unless there is no room for it.
-    #[inline(always)]
-    pub fn push_absent(
-        &mut self,
-        place: Place,
-        anchor: usize,
-        mut record: Record,
-    ) -> Option<NodeId> {
-        let id = self.records.len();
-        record.links.next = self.records.get(anchor)?.links.head;
-        if id >= self.id_limit || self.records.len() == self.records.capacity() {
-            return None;
-        }
-        let id = NodeId(id as u32);
-        self.records.push(record);
-        place.chain(&mut self.records[anchor], id);
-        self.recent.set(place, id);
-        Some(id)
-    }
-
-    fn chain_of(&self, anchor: &Record) -> impl Iterator<Item = (u32, &Record)> {
-        let entry = |id: u32| Some((id, self.records.get(id as usize)?));
-        core::iter::successors(entry(anchor.links.head), move |(_, record)| {
-            entry(record.links.next)
-        })
-    }
-
-    fn is_crowded(&self, anchor: NodeId) -> bool {
-        let anchor = self.record(anchor);
-        anchor.filter == SPILLED || self.chain_of(anchor).nth(CROWD - 1).is_some()
+            _ => self.admit_despite_filter(place, id.0),
+        };
+        (place.tag, next)
     }
 
     #[inline(never)]
-    fn index_far(&mut self, place: Place, id: NodeId) {
-        if let Some(anchor) = place.anchor {
-            self.records[anchor.index()].filter = SPILLED;
+    fn admit_despite_filter(&mut self, place: Place, id: u32) -> u32 {
+        if place.bucket >= self.index.buckets.len() {
+            // A whole window, and some way ahead of it.
+            let len = self.records.len() / IDS_FOR_A_BUCKET + (1 << WINDOW_BITS) + 256;
+            self.index.buckets.resize(len, Bucket::EMPTY);
         }
-        let rehash = |&(hash, _): &(u32, NodeId)| spread(hash);
-        if self.far.len() == self.far.capacity() && self.far.len() < 2000 {
-            // Fourfold, since rehashing is much of the cost of a small graph's leaves.
-            self.far.reserve(56.max(3 * self.far.len()), rehash);
+        let bucket = self.index.buckets[place.bucket];
+        if !bucket.is_spilled() {
+            // Nodes that have left may still have bits in the filter.
+            let (len, filter) = chain(&self.records, bucket.head)
+                .fold((0, !0), |(len, filter), (_, it)| (len + 1, filter & filter_of(it.tag)));
+            if len < CROWD {
+                self.index.buckets[place.bucket] =
+                    Bucket { filter, ..bucket }.with_head(place.tag, id);
+                return bucket.head;
+            }
+            let mut member = bucket.head;
+            while let Some(record) = self.records.get_mut(member as usize) {
+                let next = self.index.spill(Place { tag: record.tag, ..place }, member);
+                member = core::mem::replace(&mut record.next, next);
+            }
+            self.index.buckets[place.bucket] = Bucket::SPILLED;
         }
-        self.far.insert_unique(spread(place.hash), (place.hash, id), rehash);
+        self.index.spill(place, id)
     }
 
-    /// Takes a node out of the index, if it is there. Its bits stay in the filter.
+    /// Takes a node out of the index, if it is there.
     pub fn unindex(&mut self, place: Place, id: NodeId) {
-        if let Some(anchor) = place.anchor {
-            if self.recent.get(place) == id {
-                self.recent.set(place, NodeId(END));
+        let (Index { buckets, spilled }, records) = (&mut self.index, &mut self.records);
+        let Some(bucket) = buckets.get_mut(place.bucket) else { return };
+        let hash = place.spilled_hash();
+        if !bucket.is_spilled() {
+            unchain(records, &mut bucket.head, id);
+            bucket.filter = select_unpredictable(bucket.head == END, !0, bucket.filter);
+        } else if let Ok(mut entry) = spilled.find_entry(spread(hash), |entry| entry.0 == hash) {
+            unchain(records, &mut entry.get_mut().1, id);
+            if entry.get().1 == END {
+                entry.remove();
             }
-            let (record, next) = (self.record(anchor), self.record(id).links.next);
-            // A retired anchor has given its links to other use.
-            if !record.is_retired() {
-                if record.links.head == id.0 {
-                    return self.records[anchor.index()].links.head = next;
-                }
-                if let Some((previous, _)) =
-                    { self.chain_of(record).find(|(_, record)| record.links.next == id.0) }
-                {
-                    return self.records[previous as usize].links.next = next;
-                }
-            }
-            if record.filter & SPILLED_WHEN_RETIRED != SPILLED_WHEN_RETIRED {
-                return;
-            }
-        }
-        if let Ok(entry) = self.far.find_entry(spread(place.hash), |&(_, found)| found == id) {
-            entry.remove();
         }
     }
 
     /// How many nodes are in the index.
     pub fn indexed(&self) -> usize {
-        let live = self.records.iter().filter(|record| !record.is_retired());
-        live.map(|record| self.chain_of(record).count()).sum::<usize>() + self.far.len()
+        let heads = self.index.buckets.iter().map(|bucket| bucket.head);
+        let heads = heads.chain(self.index.spilled.iter().map(|entry| entry.1));
+        heads.map(|head| chain(&self.records, head).count()).sum()
+    }
+}
+
+fn chain(records: &[Record], head: u32) -> impl Iterator<Item = (usize, &Record)> {
+    let entry = |id: u32| Some((id as usize, records.get(id as usize)?));
+    core::iter::successors(entry(head), move |(_, record)| entry(record.next))
+}
+
+#[inline]
+fn unchain(records: &mut [Record], head: &mut u32, id: NodeId) {
+    let next = records[id.index()].next;
+    if *head == id.0 {
+        *head = next;
+    } else if let Some((previous, _)) = { chain(records, *head).find(|it| it.1.next == id.0) } {
+        records[previous].next = next;
     }
 }

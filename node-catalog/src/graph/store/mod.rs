@@ -1,4 +1,4 @@
-//! Nodes in memory: a 28-byte record for each id.
+//! Nodes in memory: a 24-byte record for each id.
 //!
 //! - A node with several results has a record for each, with consecutive ids and equal `words`.
 //!   Its *first* id stands for it in the index and in use lists.
@@ -12,7 +12,7 @@ mod type_lists;
 
 use alloc::vec::Vec;
 
-use self::index::{FarNodes, Links, Place, Recent};
+use self::index::{END, Index, Place};
 use self::operand_lists::OperandLists;
 use self::type_lists::TypeLists;
 use super::draft::Draft;
@@ -31,8 +31,7 @@ pub(crate) struct Store {
     pub rows: &'static [OpcodeRow],
     pub records: Vec<Record>,
     pub lists: OperandLists,
-    far: FarNodes,
-    pub recent: Recent,
+    index: Index,
     type_lists: TypeLists,
     /// Built at the first question about users, and kept up to date from then on.
     pub uses: LazyUses,
@@ -54,15 +53,16 @@ pub(crate) struct Store {
 pub(crate) struct Record {
     /// With `RETIRED` set once the id is.
     pub opcode: u16,
-    filter: u16,
+    /// With `next`, its part in the index.
+    tag: u16,
     pub ty: Type,
-    links: Links,
+    next: u32,
     /// Up to three operands. Otherwise the place of their list, then how many there are. The last
     /// word is the index of the attributes in their pool, if there are any.
     pub words: [NodeId; 3],
 }
 
-const _: () = assert!(size_of::<Record>() == 28);
+const _: () = assert!(size_of::<Record>() == 24);
 
 impl Record {
     pub const RETIRED: u16 = 1 << 15;
@@ -70,7 +70,7 @@ impl Record {
 
     #[inline]
     pub fn new(opcode: u16, ty: Type, words: [NodeId; 3]) -> Record {
-        Record { opcode, filter: 0, ty, words, links: Links::NONE }
+        Record { opcode, tag: 0, ty, next: END, words }
     }
 
     #[inline]
@@ -108,8 +108,7 @@ impl Store {
             rows: table.opcode_rows,
             records: Vec::new(),
             lists: OperandLists::default(),
-            far: FarNodes::new(),
-            recent: Recent::new(),
+            index: Index::default(),
             type_lists: TypeLists::default(),
             uses: LazyUses::default(),
             aliases: NodeMap::new(),
@@ -125,8 +124,7 @@ impl Store {
     pub fn clear(&mut self) {
         self.records.clear();
         self.lists.clear();
-        self.far.clear();
-        self.recent.clear();
+        self.index.clear();
         self.type_lists.clear();
         self.aliases.clear();
         self.uses = LazyUses::default();
@@ -317,7 +315,7 @@ impl Store {
         self.has_declared_types |= ty == Type::TYPE;
         let mut record = Record::new(key.opcode, ty, words);
         if let Some(place) = place {
-            record.links.next = self.admit(place, first);
+            (record.tag, record.next) = self.admit(place, first);
         }
         self.push(record);
         if let [_, others @ ..] = results {

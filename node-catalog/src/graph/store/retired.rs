@@ -6,16 +6,12 @@
 
 use alloc::string::String;
 
-use super::index::{Links, SPILLED_WHEN_RETIRED};
 use super::{Record, Store};
 use crate::{Error, ErrorKind, NodeId, Type};
 
-#[derive(Clone, Copy)]
-struct Link {
-    parent: NodeId,
-    survivor: NodeId,
-    rank: u16,
-}
+/// A root has one more than its rank as its tag, and the survivor next. Others have this tag, and
+/// their parent next.
+const CHILD: u16 = 0;
 
 impl Store {
     /// The id that `id` means now. It is retired if its node was removed, and `id` itself if that
@@ -67,13 +63,13 @@ impl Store {
         let record = &mut self.records[id.index()];
         record.opcode |= Record::RETIRED;
         let is_node = record.row().is_some();
-        self.set_link(id, Link { parent: id, survivor: id, rank: 0 });
+        (record.tag, record.next) = (1, id.0);
         self.spare_ids += usize::from(is_node && self.handle(self.first(id)).is_none());
 
         if let Some(survivor) = successor {
             let trees = [self.aliases[id], self.aliases[survivor]];
             let root = trees.into_iter().flatten().fold(id, |root, tree| self.join(root, tree));
-            self.set_link(root, Link { survivor, ..self.link(root) });
+            self.records[root.index()].next = survivor.0;
             self.aliases[survivor] = Some(root);
         }
     }
@@ -81,35 +77,20 @@ impl Store {
     #[cold]
     fn survivor(&self, mut id: NodeId) -> NodeId {
         loop {
-            let link = self.link(id);
-            if link.parent == id {
-                return link.survivor;
+            let Record { tag, next, .. } = *self.record(id);
+            id = NodeId(next);
+            if tag != CHILD {
+                return id;
             }
-            id = link.parent;
         }
     }
 
     fn join(&mut self, a: NodeId, b: NodeId) -> NodeId {
-        let (low, high) = if self.link(a).rank < self.link(b).rank { (a, b) } else { (b, a) };
-        let rank = self.link(high).rank.max(self.link(low).rank + 1);
-        self.set_link(low, Link { parent: high, ..self.link(low) });
-        self.set_link(high, Link { rank, ..self.link(high) });
+        let rank = |root| self.record(root).tag;
+        let (low, high) = if rank(a) < rank(b) { (a, b) } else { (b, a) };
+        self.records[high.index()].tag = rank(high).max(rank(low) + 1);
+        let child = &mut self.records[low.index()];
+        (child.tag, child.next) = (CHILD, high.0);
         high
-    }
-
-    fn link(&self, id: NodeId) -> Link {
-        let Record { links, filter, .. } = self.record(id);
-        Link {
-            parent: NodeId(links.head),
-            survivor: NodeId(links.next),
-            rank: filter & !SPILLED_WHEN_RETIRED,
-        }
-    }
-
-    fn set_link(&mut self, id: NodeId, link: Link) {
-        let record = &mut self.records[id.index()];
-        record.links = Links { head: link.parent.0, next: link.survivor.0 };
-        // Its users have yet to leave the index, and must still find their way to the hash table.
-        record.filter = record.filter & SPILLED_WHEN_RETIRED | link.rank;
     }
 }
