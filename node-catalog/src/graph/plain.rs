@@ -42,18 +42,16 @@ impl AnyGraph {
         c: NodeId,
     ) -> Result<NodeId, Error> {
         match shortcut::<N>(&mut self.store, opcode, pair, c) {
-            Ok((id, is_new)) if self.store.uses.0.get_mut().is_some() => self.noted(id, is_new),
-            Ok((id, _)) => Ok(id),
+            Ok(id) if self.store.uses.0.get_mut().is_some() => self.noted(id),
+            Ok(id) => Ok(id),
             Err(pair) => self.otherwise::<N>(opcode, pair, c),
         }
     }
 
-    /// Inline, this would let the compiler branch on `is_new` first.
+    #[cold]
     #[inline(never)]
-    fn noted(&mut self, id: NodeId, is_new: bool) -> Result<NodeId, Error> {
-        if is_new {
-            self.note_uses(id);
-        }
+    fn noted(&mut self, id: NodeId) -> Result<NodeId, Error> {
+        self.note_if_new(id);
         Ok(id)
     }
 
@@ -70,7 +68,7 @@ impl AnyGraph {
     }
 }
 
-/// The node and whether it is new, or else the pair to ask for again.
+/// The node, or else the pair to ask for again.
 ///
 /// Not `inline(always)`, which would lose what `&mut Store` tells the optimiser about aliasing.
 #[inline]
@@ -79,7 +77,7 @@ fn shortcut<const N: usize>(
     opcode: u16,
     asked: u64,
     c: NodeId,
-) -> Result<(NodeId, bool), u64> {
+) -> Result<NodeId, u64> {
     let [a, b] = unpack(asked);
     let signature = store.rows.get(usize::from(opcode)).ok_or(asked)?.2;
     if usize::from(signature.storage.plain) != N {
@@ -89,10 +87,10 @@ fn shortcut<const N: usize>(
     let commutes = N > 1 && signature.commutative.is_some();
     let pair = select_unpredictable(commutes, in_order(asked), asked);
     let (place, [a, b]) = (store.place(opcode, &[a, b, c][..N], N, &[], 0), unpack(pair));
-    let is_equal = |&Record { opcode: found, words: [x, y, z], .. }: &Record| {
-        pack(x, y) == pair && found == opcode && (N < 3 || z == c)
-    };
-    store.push_or_match(place, Record::new(opcode, ty, [a, b, c]), is_equal).ok_or(pair)
+    let (id, found) = store.push_or_head(place, Record::new(opcode, ty, [a, b, c])).ok_or(pair)?;
+    // A new record is compared with itself.
+    let [x, y, z] = found.words;
+    (pack(x, y) == pair && found.opcode == opcode && (N < 3 || z == c)).then_some(id).ok_or(pair)
 }
 
 /// The type of a new node, if its operands are live and right.

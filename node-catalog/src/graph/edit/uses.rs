@@ -145,8 +145,13 @@ impl Uses {
     }
 
     #[inline]
+    fn covers(&self, id_bound: usize) -> bool {
+        self.cells.len() >= id_bound * CELLS as usize
+    }
+
+    #[inline]
     fn cover(&mut self, id_bound: usize) {
-        if self.cells.len() < id_bound * CELLS as usize {
+        if !self.covers(id_bound) {
             self.cells.resize(id_bound * CELLS as usize, UNUSED);
         }
     }
@@ -175,6 +180,14 @@ impl AnyGraph {
     #[inline]
     pub(crate) fn note_uses(&mut self, first: NodeId) {
         if self.store.uses.0.get_mut().is_some() {
+            self.relink(first);
+        }
+    }
+
+    /// [`AnyGraph::note_uses`] for a node that may be unchanged and known already.
+    #[inline(never)]
+    pub(crate) fn note_if_new(&mut self, first: NodeId) {
+        if self.store.uses.0.get_mut().is_some_and(|uses| !uses.covers(first.index() + 1)) {
             self.relink(first);
         }
     }

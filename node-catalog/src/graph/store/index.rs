@@ -212,33 +212,21 @@ impl Store {
         }
     }
 
-    /// Adds `record` if the filter rules it out, and otherwise gives the head of its chain if `is_equal`
-    /// accepts that. It says which, but does not branch on it: that cannot be predicted.
-    ///
-    /// `None` is for all else, and leaves the store as it was.
+    /// Adds `record` if the filter rules it out, and otherwise gives the head of its chain. It does not
+    /// branch on which: that cannot be predicted. `None`, where there is no room or no head, adds nothing.
     #[inline(always)]
-    pub fn push_or_match(
-        &mut self,
-        place: Place,
-        record: Record,
-        is_equal: impl FnOnce(&Record) -> bool,
-    ) -> Option<(NodeId, bool)> {
+    pub fn push_or_head(&mut self, place: Place, record: Record) -> Option<(NodeId, &Record)> {
         let (len, records) = (self.records.len(), &mut self.records);
         let bucket = self.index.buckets.get_mut(place.bucket)?;
         if len >= self.id_limit || len == records.capacity() {
             return None;
         }
-        let (before, is_new) = (*bucket, bucket.lacks(place.tag));
-        records.push(Record { tag: place.tag, next: before.head, ..record });
-        // A new record is compared with itself.
-        let id = select_unpredictable(is_new, len as u32, before.head);
-        if !records.get(id as usize).is_some_and(is_equal) {
-            records.truncate(len);
-            return None;
-        }
-        *bucket = before.with_head(place.tag, id);
+        records.push(Record { tag: place.tag, next: bucket.head, ..record });
+        let is_new = bucket.lacks(place.tag);
+        let id = select_unpredictable(is_new, len as u32, bucket.head);
+        *bucket = bucket.with_head(place.tag, id);
         records.truncate(len + usize::from(is_new));
-        Some((NodeId(id), is_new))
+        Some((NodeId(id), records.get(id as usize)?))
     }
 
     pub fn index(&mut self, place: Place, id: NodeId) {
