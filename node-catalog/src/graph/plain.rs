@@ -87,10 +87,10 @@ fn shortcut<const N: usize>(
     let commutes = N > 1 && signature.commutative.is_some();
     let pair = select_unpredictable(commutes, in_order(asked), asked);
     let (place, [a, b]) = (store.place(opcode, &[a, b, c][..N], N, &[], 0), unpack(pair));
-    let (id, found) = store.push_or_head(place, Record::new(opcode, ty, [a, b, c])).ok_or(pair)?;
-    // A new record is compared with itself.
-    let [x, y, z] = found.words;
-    (pack(x, y) == pair && found.opcode == opcode && (N < 3 || z == c)).then_some(id).ok_or(pair)
+    let is_equal = |&Record { opcode: found, words: [x, y, z], .. }: &Record| {
+        pack(x, y) == pair && found == opcode && (N < 3 || z == c)
+    };
+    store.push_or_find(place, Record::new(opcode, ty, [a, b, c]), is_equal).ok_or(pair)
 }
 
 /// The type of a new node, if its operands are live and right.

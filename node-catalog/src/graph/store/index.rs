@@ -96,7 +96,7 @@ impl Place {
 }
 
 pub(super) const END: u32 = u32::MAX;
-const WINDOW_BITS: u32 = 11;
+const WINDOW_BITS: u32 = 10;
 const IDS_FOR_A_BUCKET: usize = 2;
 /// A chain this long takes no node that its filter cannot tell from the others.
 const CROWD: usize = 5;
@@ -202,20 +202,24 @@ impl Store {
     ) -> Option<NodeId> {
         let bucket =
             self.index.buckets.get(place.bucket).filter(|bucket| !bucket.lacks(place.tag))?;
-        let mut id = if bucket.head == END { self.index.spilled_head(place) } else { bucket.head };
-        loop {
-            let record = self.records.get(id as usize)?;
-            if record.tag == place.tag && is_equal(NodeId(id), record) {
-                return Some(NodeId(id));
-            }
-            id = record.next;
-        }
+        let head = if bucket.head == END { self.index.spilled_head(place) } else { bucket.head };
+        search(
+            &self.records,
+            head,
+            #[inline(always)]
+            |id, record| record.tag == place.tag && is_equal(id, record),
+        )
     }
 
-    /// Adds `record` if the filter rules it out, and otherwise gives the head of its chain. It does not
-    /// branch on which: that cannot be predicted. `None`, where there is no room or no head, adds nothing.
+    /// Adds `record` if the filter rules it out, and otherwise gives the node of its chain that `is_equal`
+    /// accepts. It does not branch on which, since that cannot be predicted. `None` has changed nothing.
     #[inline(always)]
-    pub fn push_or_head(&mut self, place: Place, record: Record) -> Option<(NodeId, &Record)> {
+    pub fn push_or_find(
+        &mut self,
+        place: Place,
+        record: Record,
+        is_equal: impl Fn(&Record) -> bool,
+    ) -> Option<NodeId> {
         let (len, records) = (self.records.len(), &mut self.records);
         let bucket = self.index.buckets.get_mut(place.bucket)?;
         if len >= self.id_limit || len == records.capacity() {
@@ -226,7 +230,13 @@ impl Store {
         let id = select_unpredictable(is_new, len as u32, bucket.head);
         *bucket = bucket.with_head(place.tag, id);
         records.truncate(len + usize::from(is_new));
-        Some((NodeId(id), records.get(id as usize)?))
+        // A new record is found at once, as itself.
+        let head = records.get(id as usize)?;
+        if is_equal(head) {
+            return Some(NodeId(id));
+        }
+        core::hint::cold_path();
+        search(records, head.next, |_, record| is_equal(record))
     }
 
     pub fn index(&mut self, place: Place, id: NodeId) {
@@ -295,6 +305,21 @@ impl Store {
         let heads = self.index.buckets.iter().map(|bucket| bucket.head);
         let heads = heads.chain(self.index.spilled.iter().map(|entry| entry.1));
         heads.map(|head| chain(&self.records, head).count()).sum()
+    }
+}
+
+#[inline(always)]
+fn search(
+    records: &[Record],
+    mut id: u32,
+    mut accepts: impl FnMut(NodeId, &Record) -> bool,
+) -> Option<NodeId> {
+    loop {
+        let record = records.get(id as usize)?;
+        if accepts(NodeId(id), record) {
+            return Some(NodeId(id));
+        }
+        id = record.next;
     }
 }
 
