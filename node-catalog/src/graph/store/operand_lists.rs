@@ -37,7 +37,7 @@ impl OperandLists {
     /// Whether a record can still say where one more list is.
     #[inline(always)]
     pub fn has_room(&self) -> bool {
-        self.short.len().max(self.long.len()) <= u32::MAX as usize
+        self.short.len() <= u32::MAX as usize
     }
 
     /// Adds a list with `len` operands, and gives its place.

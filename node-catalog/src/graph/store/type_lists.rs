@@ -5,6 +5,7 @@ use core::hash::Hasher;
 
 use hashbrown::HashTable;
 
+use super::Store;
 use crate::Type;
 use crate::attribute::pool::hasher;
 
@@ -13,8 +14,9 @@ pub(super) struct TypeLists {
     /// Each list is its length, then its types. Its number is where it starts.
     lists: Vec<Type>,
     numbers: HashTable<u32>,
-    /// The number last given for each of a few hashes.
-    recent: [u32; 8],
+    /// The last pair of types, and its number, for each of a few hashes. The bits of a pair are
+    /// inverted, so that zero is none.
+    recent: [(u64, u32); 8],
 }
 
 impl TypeLists {
@@ -30,16 +32,13 @@ impl TypeLists {
 
     #[inline(always)]
     pub fn intern(&mut self, types: &[Type]) -> u32 {
-        let sum = types.iter().fold(0u32, |sum, ty| sum.wrapping_add(ty.0));
-        let slot = (sum.wrapping_mul(0x9e37_79b9) >> 29) as usize;
-        let stored =
-            self.lists.get(self.recent[slot] as usize..).and_then(|rest| rest.get(..=types.len()));
-        if !stored.is_some_and(|list| {
-            list[0].0 as usize == types.len() && list[1..].iter().zip(types).all(|(a, b)| a == b)
-        }) {
-            self.recent[slot] = self.find_or_add(types);
+        let &[a, b] = types else { return self.find_or_add(types) };
+        let pair = !(u64::from(a.0) | u64::from(b.0) << 32);
+        let slot = (pair.wrapping_mul(Store::MULTIPLIER) >> 61) as usize;
+        if self.recent[slot].0 != pair {
+            self.recent[slot] = (pair, self.find_or_add(&[a, b]));
         }
-        self.recent[slot]
+        self.recent[slot].1
     }
 
     #[inline(never)]
@@ -58,7 +57,7 @@ impl TypeLists {
     pub fn clear(&mut self) {
         self.lists.clear();
         self.numbers.clear();
-        self.recent.fill(0);
+        self.recent.fill((0, 0));
     }
 }
 
