@@ -55,7 +55,7 @@ pub mod prelude {
 with_alloc! {
     pub use alloc::{string::String, vec, vec::Vec};
 
-    pub use crate::attribute::field::{Field, Marks, Role, keep_extreme, merge_with, test_with};
+    pub use crate::attribute::field::{Field, Marks, Merged, Role, keep_extreme, merge_with, test_with};
     #[cfg(debug_assertions)]
     pub use crate::attribute::pool::common_pools;
     pub use crate::attribute::peek::{Peek, PeekCopy, PeekReference};

@@ -254,6 +254,8 @@ impl Deriver<'_> {
             },
             quote!({}),
         );
+        let merged =
+            variants.iter().map(|variant| variant.each(|Field { ty, .. }| quote!(#ty::MERGED,)));
         let is_unique = arms(&|_, variant| {
             let fields = variant.each(|Field { ty, own, .. }| quote!(|| #ty::is_unique(#own)));
             quote!(false #fields)
@@ -303,6 +305,7 @@ impl Deriver<'_> {
 
                 #[automatically_derived]
                 impl #generics #runtime::Attribute for #name #arguments #bounds {
+                    const MERGED: #private::Merged = #private::Merged::of(&[#(#merged)*]);
                     #[cfg_attr(not(debug_assertions), inline(always))]
                     fn hash_key<__H: ::core::hash::Hasher>(&self, state: &mut __H) { #number #hash }
                     #[inline]

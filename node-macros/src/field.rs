@@ -128,8 +128,10 @@ impl Markers {
                 }
                 _ => return quote!(const ROLE: #private::Role = #private::Role::Keep;),
             };
+            let picks = function.is_none() && matches!(rule.text.as_str(), "min" | "max");
+            let role = if picks { quote!(Pick) } else { quote!(Merge) };
             quote! {
-                const ROLE: #private::Role = #private::Role::Merge;
+                const ROLE: #private::Role = #private::Role::#role;
                 #[inline]
                 fn merge(#stored: &mut #ty, #requested: &#ty) { #body }
             }

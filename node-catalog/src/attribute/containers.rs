@@ -3,7 +3,7 @@
 use alloc::{boxed::Box, format, sync::Arc, vec, vec::Vec};
 use core::hash::Hasher;
 
-use super::field::Field;
+use super::field::{Field, Merged};
 use super::{Attribute, Data, DataError, Schema, Scope};
 use crate::Type;
 
@@ -57,6 +57,8 @@ macro_rules! containers {
         }
 
         impl<T: Attribute, $($generics)*> Attribute for $ty {
+            // `MERGED` keeps its default: asking `T` would be a cycle in a recursive type.
+
             #[inline]
             fn hash_key<H: Hasher>(&self, state: &mut H) {
                 let $this = self;
@@ -127,6 +129,8 @@ containers! {
 macro_rules! tuples {
     ($(($($item:ident $index:tt),*))*) => {$(
         impl<$($item: Attribute),*> Attribute for ($($item,)*) {
+            const MERGED: Merged = Merged::of(&[$($item::MERGED),*]);
+
             #[inline]
             fn hash_key<H: Hasher>(&self, state: &mut H) {
                 $(self.$index.hash_key(state);)*

@@ -36,7 +36,34 @@ pub trait Marks<T>: 'static {
 pub enum Role {
     Key,
     Keep,
+    /// Merges to one of the two values.
+    Pick,
     Merge,
+}
+
+/// What merging two values with one key can give.
+#[derive(Clone, Copy, Debug)]
+pub enum Merged {
+    /// They are the same already.
+    Both,
+    /// One of the two, so it passes any check that they pass.
+    Either,
+    Anything,
+}
+
+impl Merged {
+    /// For a value with these parts.
+    pub const fn of(mut parts: &[Merged]) -> Merged {
+        let mut whole = Merged::Both;
+        while let [part, rest @ ..] = parts {
+            whole = match (whole, *part) {
+                (Merged::Both, other) | (other, Merged::Both) => other,
+                _ => Merged::Anything,
+            };
+            parts = rest;
+        }
+        whole
+    }
 }
 
 #[derive(Debug)]
@@ -46,6 +73,8 @@ impl<T> Marks<T> for Unmarked {}
 
 /// How a value is hashed, compared and converted: [`Attribute`]'s methods, for any type.
 pub trait Codec<T>: 'static {
+    const MERGED: Merged = Merged::Both;
+
     fn hash<H: Hasher>(value: &T, state: &mut H);
     fn same(value: &T, other: &T, scope: Scope) -> bool;
     fn merge(_value: &mut T, _other: &T) {}
@@ -63,6 +92,8 @@ pub trait Codec<T>: 'static {
 pub struct Structural;
 
 impl<T: Attribute> Codec<T> for Structural {
+    const MERGED: Merged = T::MERGED;
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn hash<H: Hasher>(value: &T, state: &mut H) {
         value.hash_key(state);
@@ -144,6 +175,12 @@ pub trait Held<T, C> {
 }
 
 impl<T, C: Codec<T>, M: Marks<T>> Field<T, C, M> {
+    pub const MERGED: Merged = match M::ROLE {
+        Role::Key => C::MERGED,
+        Role::Keep | Role::Pick => Merged::Either,
+        Role::Merge => Merged::Anything,
+    };
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn hash<H: Hasher>(value: &impl Held<T, C>, state: &mut H) {
         if M::ROLE == Role::Key {
@@ -161,7 +198,7 @@ impl<T, C: Codec<T>, M: Marks<T>> Field<T, C, M> {
         match M::ROLE {
             Role::Key => requested.merge_into(stored),
             Role::Keep => {}
-            Role::Merge => requested.with(|requested| M::merge(stored, requested)),
+            Role::Pick | Role::Merge => requested.with(|requested| M::merge(stored, requested)),
         }
     }
 

@@ -36,6 +36,9 @@ use crate::Type;
     note = "a `NodeId` is never an attribute: make it an operand"
 )]
 pub trait Attribute: Clone + Debug + Send + Sync + 'static {
+    #[doc(hidden)]
+    const MERGED: field::Merged = field::Merged::Anything;
+
     /// Hashes the parts that are in the key.
     fn hash_key<H: Hasher>(&self, state: &mut H);
 

@@ -12,7 +12,7 @@ use core::hash::{BuildHasher, Hasher};
 use foldhash::fast::{FixedState, FoldHasher};
 
 use super::argument::Argument;
-use super::field::{Codec, Field, Marks};
+use super::field::{Codec, Field, Marks, Merged};
 use super::{Data, DataError, FieldSchema, Fields, Scope};
 use crate::{Type, table::AttributeInfo};
 
@@ -91,6 +91,7 @@ pub trait FieldList: Sized + 'static {
     type Values: Clone + Send + Sync + Positions + Arguments<Self>;
 
     const LEN: usize;
+    const MERGED: Merged;
 
     fn to_fields(values: &Self::Values, names: &[AttributeInfo], fields: &mut Fields);
     fn from_fields(
@@ -104,6 +105,7 @@ impl FieldList for () {
     type Values = ();
 
     const LEN: usize = 0;
+    const MERGED: Merged = Merged::Both;
 
     fn to_fields((): &(), _: &[AttributeInfo], _: &mut Fields) {}
 
@@ -124,6 +126,7 @@ where
     type Values = (T, Rest::Values);
 
     const LEN: usize = 1 + Rest::LEN;
+    const MERGED: Merged = Merged::of(&[Field::<T, C, M>::MERGED, Rest::MERGED]);
 
     fn to_fields((value, rest): &Self::Values, names: &[AttributeInfo], fields: &mut Fields) {
         fields.push((names[0].name.into(), C::to_data(value)));
@@ -170,6 +173,7 @@ pub trait Arguments<L: FieldList> {
     fn merge_into(&self, stored: &mut L::Values);
     fn is_unique(&self) -> bool;
     fn each_type(&self, visit: &mut impl FnMut(Type));
+    fn cloned(&self) -> L::Values;
     fn into_owned(self) -> L::Values;
 }
 
@@ -192,6 +196,9 @@ impl Arguments<()> for () {
 
     #[inline]
     fn each_type(&self, _: &mut impl FnMut(Type)) {}
+
+    #[inline]
+    fn cloned(&self) {}
 
     #[inline]
     fn into_owned(self) {}
@@ -232,6 +239,11 @@ where
     fn each_type(&self, visit: &mut impl FnMut(Type)) {
         Field::<T, C, M>::each_type(&self.0, visit);
         self.1.each_type(visit);
+    }
+
+    #[inline]
+    fn cloned(&self) -> (T, Rest::Values) {
+        (self.0.with(T::clone), self.1.cloned())
     }
 
     #[inline]

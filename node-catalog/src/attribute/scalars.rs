@@ -3,6 +3,7 @@
 use alloc::{borrow::Cow, boxed::Box, string::String, string::ToString, sync::Arc};
 use core::hash::{Hash, Hasher};
 
+use super::field::Merged;
 use super::{Attribute, Data, DataError, Schema, Scope};
 use crate::{Lane, LaneType, Type, Value};
 
@@ -11,6 +12,8 @@ macro_rules! keyed {
     ($($ty:ty: $wanted:expr, $schema:expr,
        key |$this:ident| $key:expr, to $to:expr, from |$data:ident| $from:expr $(, $extra:item)?;)*) => {$(
         impl Attribute for $ty {
+            const MERGED: Merged = Merged::Both;
+
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn hash_key<H: Hasher>(&self, state: &mut H) {
                 let $this = self;

@@ -2,6 +2,8 @@
 //!
 //! Its arguments are compared with stored attributes, and copied only for a new node.
 
+use core::mem::needs_drop;
+
 use super::AnyGraph;
 use super::draft::Request;
 use super::fixed::{Fixed, Row};
@@ -10,6 +12,7 @@ use super::store::index::Place;
 use super::typing::Attributes;
 use crate::__private::out_of_line;
 use crate::attribute::Scope;
+use crate::attribute::field::Merged;
 use crate::attribute::pool::{Arguments, FieldList, HasPool, Pools, key_hash};
 use crate::{Error, NodeId, Type};
 
@@ -21,9 +24,19 @@ macro_rules! intern {
         #[cfg(debug_assertions)]
         let request = &request.key();
         let place = request.key().place(&$graph.store, key_hash(&$arguments));
+        let results: &mut [Type] = $results;
+        // Where new and old nodes need the same check, it runs while the index is being read.
+        let is_checked = const { matches!(L::MERGED, Merged::Either) && !needs_drop::<L::Values>() }
+            && request.key().signature.storage.hooks.is_some()
+            && {
+                let values = $arguments.cloned();
+                ($graph as &AnyGraph).check(request, Attributes::Held(&values), results)?;
+                true
+            };
         match $graph.find(request, place, &$arguments) {
-            Some(id) => $graph.reuse(request, $results, id, $arguments),
-            None => $graph.add(request, $results, place, $arguments.into_owned()),
+            Some(id) if const { matches!(L::MERGED, Merged::Both) } => Ok(id),
+            Some(id) => $graph.reuse(request, results, is_checked, id, $arguments),
+            None => $graph.add(request, results, is_checked, place, $arguments.into_owned()),
         }
     }};
 }
@@ -127,18 +140,16 @@ impl<P: Pools> AnyGraph<P> {
         &mut self,
         request: &impl HasKey,
         results: &mut [Type],
+        is_checked: bool,
         id: NodeId,
         arguments: impl Arguments<L>,
     ) -> Result<NodeId, Error>
     where
         P: HasPool<POOL, L>,
     {
-        if L::LEN == 0 {
-            return Ok(id);
-        }
         let entry = self.store.record(id).attributes() as usize;
         let stored = &mut self.pools.pool_mut().0[entry];
-        let has_hooks = request.key().signature.storage.hooks.is_some();
+        let has_hooks = !is_checked && request.key().signature.storage.hooks.is_some();
         let is_in_place = !has_hooks || arguments.same(stored, Scope::Everything);
         if is_in_place {
             arguments.merge_into(stored);
@@ -165,13 +176,16 @@ impl<P: Pools> AnyGraph<P> {
         &mut self,
         request: &impl HasKey,
         results: &mut [Type],
+        is_checked: bool,
         place: Option<Place>,
         values: L::Values,
     ) -> Result<NodeId, Error>
     where
         P: HasPool<POOL, L>,
     {
-        (self as &AnyGraph).check(request, Attributes::Held(&values), results)?;
+        if !is_checked {
+            (self as &AnyGraph).check(request, Attributes::Held(&values), results)?;
+        }
         let entry = self.pools.pool().0.len() as u32;
         let id = self.store.append(request.key(), results, entry, place)?;
         self.pools.pool_mut().push(values);
