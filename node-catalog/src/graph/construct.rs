@@ -80,18 +80,31 @@ impl<P: Pools> AnyGraph<P> {
     }
 
     /// A constructor of a row with optional or variadic operands, or with `given*`.
-    pub(super) fn flexible<const POOL: u16, L: FieldList>(
+    pub(super) fn flexible<
+        const POOL: u16,
+        R: Row,
+        const N: usize,
+        const GIVEN: usize,
+        L: FieldList,
+    >(
         &mut self,
-        request: Request<'_>,
+        opcode: u16,
+        operands: [&[NodeId]; N],
+        given: [&[Type]; GIVEN],
         arguments: impl Arguments<L>,
     ) -> Result<NodeId, Error>
     where
         P: HasPool<POOL, L>,
     {
+        let request = Request::Grouped(opcode, &operands, &given);
         if !self.are_current(&arguments) {
             return self.stage(request, arguments);
         }
-        self.drafted(request, |graph, key, results| intern!(graph, &key, results, arguments))
+        self.drafted::<R>(
+            request,
+            #[inline(always)]
+            |graph, key, results| intern!(graph, &key, results, arguments),
+        )
     }
 
     #[inline(always)]

@@ -6,8 +6,9 @@ use alloc::format;
 
 use super::AnyGraph;
 use super::draft::{Draft, Request};
-use super::fixed::Fixed;
+use super::fixed::{Fixed, Row};
 use super::key::{HasKey, Key};
+use super::short::Short;
 use super::typing::Attributes;
 use crate::{Error, NodeId, Type};
 
@@ -82,7 +83,8 @@ impl AnyGraph {
         staged: Option<u32>,
     ) -> Result<NodeId, Error> {
         let Some(pool) = self.store.row(request.opcode()).storage.pool else {
-            return self.drafted(request, |graph, key, results| graph.intern_bare(&key, results));
+            return self
+                .drafted::<()>(request, |graph, key, results| graph.intern_bare(&key, results));
         };
         let index = staged.map_or_else(|| self.stage_fields(request.opcode(), &[]), Ok)?;
         let ids = self.store.records.len();
@@ -160,18 +162,26 @@ impl AnyGraph {
 impl<P: ?Sized> AnyGraph<P> {
     /// Calls `intern` with the key of a request, and with room for its result types.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn drafted(
+    pub(super) fn drafted<R: Row>(
         &mut self,
         request: Request<'_>,
         intern: impl FnOnce(&mut Self, Key<'_>, &mut [Type]) -> Result<NodeId, Error>,
     ) -> Result<NodeId, Error> {
-        let mut draft = core::mem::replace(&mut self.draft, Draft::new());
-        let built = draft.fill(&self.store, request).and_then(|()| {
-            let (key, results) = draft.split();
-            intern(self, key, results)
-        });
-        // What was left in its place owns nothing.
-        core::mem::forget(core::mem::replace(&mut self.draft, draft));
+        let signature = R::SIGNATURE.unwrap_or_else(|| self.store.row(request.opcode()));
+        let (mut short, mut taken) = (Short::EMPTY, None);
+        let (key, results) = match short.fill(&self.store, signature, request) {
+            Some(filled) => filled,
+            None => {
+                self.draft.fill(&self.store, request)?;
+                taken.insert(core::mem::replace(&mut self.draft, Draft::new())).split()
+            }
+        };
+        // Said again, so that the optimiser knows them whichever way the key was made.
+        let key = Key { signature, form: signature.storage.form, ..key };
+        let built = intern(self, key, &mut results[..key.result_count()]);
+        if let Some(draft) = taken {
+            self.draft = draft;
+        }
         built
     }
 }

@@ -78,17 +78,15 @@ impl<'a> Key<'a> {
 
     #[inline]
     pub fn result_count(self) -> usize {
-        let given = self.signature.storage.given;
-        self.signature.results.len() + self.given().len()
-            - given.min
-            - usize::from(given.max.is_none())
+        let (results, given) = (self.signature.results.len(), self.signature.storage.given);
+        if given.max.is_some() { results } else { results - 1 + self.given().len() - given.min }
     }
 
     /// The place of this key in the index, if `attributes` (their hash) allow sharing.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn place(self, store: &Store, attributes: Option<u64>) -> Option<Place> {
         let attributes = attributes.filter(|_| self.signature.storage.shared)?;
-        Some(store.place(self.opcode, self.words, self.len, self.given(), attributes))
+        Some(store.place(self.opcode, self.words, self.given(), attributes))
     }
 
     /// The node with this key. `same_attributes` is asked about an index into the pool.

@@ -23,6 +23,7 @@ pub(crate) mod pieces;
 mod plain;
 #[doc(hidden)]
 pub(crate) mod reader;
+mod short;
 pub(crate) mod store;
 pub(crate) mod typing;
 mod verify;
@@ -195,17 +196,17 @@ impl<O: Catalog> Graph<O> {
 
     #[doc(hidden)]
     #[inline]
-    pub fn flexible<const POOL: u16, L: FieldList>(
+    pub fn flexible<const POOL: u16, R: Row, const N: usize, const GIVEN: usize, L: FieldList>(
         &mut self,
         opcode: u16,
-        operands: &[&[NodeId]],
-        types: &[&[Type]],
+        operands: [&[NodeId]; N],
+        types: [&[Type]; GIVEN],
         arguments: impl Arguments<L>,
     ) -> Result<NodeId, Error>
     where
         O::Pools: HasPool<POOL, L>,
     {
-        self.0.flexible(Request::Grouped(opcode, operands, types), arguments)
+        self.0.flexible::<POOL, R, N, GIVEN, L>(opcode, operands, types, arguments)
     }
 
     #[doc(hidden)]

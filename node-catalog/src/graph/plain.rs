@@ -86,7 +86,7 @@ fn shortcut<const N: usize>(
     let ty = result_type::<N>(&signature.storage.plan, &store.records, [a, b, c]).ok_or(asked)?;
     let commutes = N > 1 && signature.commutative.is_some();
     let pair = select_unpredictable(commutes, in_order(asked), asked);
-    let (place, [a, b]) = (store.place(opcode, &[a, b, c][..N], N, &[], 0), unpack(pair));
+    let (place, [a, b]) = (store.place(opcode, &[a, b, c][..N], &[], 0), unpack(pair));
     let is_equal = |&Record { opcode: found, words: [x, y, z], .. }: &Record| {
         pack(x, y) == pair && found == opcode && (N < 3 || z == c)
     };

@@ -145,10 +145,12 @@ impl Plan {
         self.test(inputs).1 == 0
     }
 
-    /// [`Plan::accept`] where `count` of `types` belong to the optional or variadic operand.
-    pub fn accept_spread(&self, types: &[Type], count: usize, results: &mut [Type]) -> bool {
+    /// [`Plan::accept`] where all but `len` of `types` belong to the optional or variadic operand.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn accept_spread(&self, types: &[Type], len: usize, results: &mut [Type]) -> bool {
         let (mut buffer, before) = ([Type::VOID; Plan::INPUTS], usize::from(self.before_spread));
-        let Some(inputs) = buffer.get_mut(..types.len() - count) else { return false };
+        let Some(inputs) = buffer.get_mut(..len) else { return false };
+        let count = types.len() - len;
         for (index, input) in inputs.iter_mut().enumerate() {
             *input = types[if index < before { index } else { index + count }];
         }

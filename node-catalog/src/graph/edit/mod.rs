@@ -245,9 +245,8 @@ impl AnyGraph {
                 self.draft.load(&self.store, first, signature);
                 given = self.draft.given();
             }
-            let (words, len) =
-                (self.store.key_words(record, signature), self.store.operands(record).len());
-            let place = self.store.place(opcode, words, len, given, attributes);
+            let words = self.store.key_words(record, signature);
+            let place = self.store.place(opcode, words, given, attributes);
             self.store.unindex(place, first);
         }
         true

@@ -97,6 +97,7 @@ impl Place {
 
 pub(super) const END: u32 = u32::MAX;
 const WINDOW_BITS: u32 = 10;
+const WINDOW: usize = 1 << WINDOW_BITS;
 const IDS_FOR_A_BUCKET: usize = 2;
 /// A chain this long takes no node that its filter cannot tell from the others.
 const CROWD: usize = 5;
@@ -162,35 +163,28 @@ impl Store {
 
     /// The one definition of a key's hash. `words` are the operands, then their counts.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn place(
-        &self,
-        opcode: u16,
-        words: &[NodeId],
-        len: usize,
-        given: &[Type],
-        attributes: u64,
-    ) -> Place {
+    pub fn place(&self, opcode: u16, words: &[NodeId], given: &[Type], attributes: u64) -> Place {
         let mix =
             |state: u64, word: u64| (state.rotate_left(26) ^ word).wrapping_mul(self.multiplier);
         let mut state = u64::from(opcode);
         state = given.iter().fold(state, |state, ty| mix(state, ty.0.into()));
         // The first two count in either order, so a hash need not wait to hear whether they commute.
-        let (first, others) = match *words {
-            [a, b, ref others @ ..] => (in_order(pack(a, b)), others),
-            [a] => (a.0.into(), &[][..]),
-            [] => (0, words),
+        let (first, anchor, others) = match *words {
+            [a, b, ref others @ ..] => {
+                let pair = in_order(pack(a, b));
+                (pair, unpack(pair)[1], others)
+            }
+            [a] => (a.0.into(), a, &[][..]),
+            [] => (0, NodeId(0), words),
+        };
+        let (state, anchor) = match others.len() {
+            ..=16 => others.iter().fold((state, anchor), |(state, anchor), &word| {
+                (mix(state, word.0.into()), anchor.max(word))
+            }),
+            _ => (state ^ hash_many(others), anchor),
         };
         // What takes longest to work out comes last.
-        let finish = |state| mix(state, first ^ attributes);
-        if others.len() > 16 {
-            return Place::new(NodeId(0), finish(state ^ hash_many(others)));
-        }
-        let hash = finish(others.iter().fold(state, |state, word| mix(state, word.0.into())));
-        let anchor = match len {
-            2 => NodeId((first >> 32) as u32),
-            _ => words[..len].iter().fold(NodeId(0), |youngest, &id| youngest.max(id)),
-        };
-        Place::new(anchor, hash)
+        Place::new(anchor, mix(state, first ^ attributes))
     }
 
     /// The node at `place` that `is_equal` accepts.
@@ -261,7 +255,7 @@ impl Store {
     fn admit_despite_filter(&mut self, place: Place, id: u32) -> u32 {
         if place.bucket >= self.index.buckets.len() {
             // A whole window, and some way ahead of it.
-            let len = self.records.len() / IDS_FOR_A_BUCKET + (1 << WINDOW_BITS) + 256;
+            let len = place.bucket.max(self.records.len() / IDS_FOR_A_BUCKET + WINDOW) + 256;
             self.index.buckets.resize(len, Bucket::EMPTY);
         }
         let bucket = self.index.buckets[place.bucket];

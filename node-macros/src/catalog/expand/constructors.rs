@@ -90,11 +90,11 @@ impl Expander<'_> {
         let values = nested(layout.fields.iter().map(|field| field.name.local()));
         // The last pool is that of rows with no attributes.
         let number = Number(pool.unwrap_or(self.pools.items.len()));
+        let row = known.map_or_else(|| quote!(()), |known| row_name(known).into_token_stream());
         if layout.is_plain() {
             let method = ident(&format!("build{}", names.len()));
             (quote!(#method), quote!(#(, #names)*))
         } else if layout.has_fixed_lengths() {
-            let row = known.map_or_else(|| quote!(()), |known| row_name(known).into_token_stream());
             let [results, types] =
                 [layout.results.len().max(1), names.len() + given.len()].map(Number);
             let given = given.iter().map(|(name, _)| name);
@@ -111,7 +111,10 @@ impl Expander<'_> {
             let types = given.iter().map(|(name, source)| {
                 if *source == Source::Given { quote!(&[#name]) } else { quote!(#name) }
             });
-            (quote!(flexible::<#number, _>), quote!(, &[#(#groups),*], &[#(#types),*], #values))
+            (
+                quote!(flexible::<#number, #row, _, _, _>),
+                quote!(, [#(#groups),*], [#(#types),*], #values),
+            )
         }
     }
 
@@ -123,9 +126,9 @@ impl Expander<'_> {
         for (signature, &opcode) in self.signatures.iter().enumerate() {
             let (number, opcode) = (self.layout_of[opcode], &self.catalog.opcodes[opcode]);
             let layout = opcode.layout();
-            if self.catalog.emit.graph && layout.has_fixed_lengths() && !layout.is_plain() {
-                let lengths =
-                    (layout.operands().count(), layout.given().count(), layout.results.len());
+            if self.catalog.emit.graph && !layout.is_plain() {
+                let results = layout.has_fixed_lengths().then_some(layout.results.len());
+                let lengths = (layout.operands().count(), layout.given().count(), results);
                 let own = (!opcode.traits.checks.is_empty()).then_some(number);
                 let copy = *copy_of[number].get_or_insert_with(|| {
                     copies.add((self.pool_of[number], lengths, own), || Some(signature))

@@ -1,0 +1,62 @@
+//! A key on the stack, whose lengths are small but not constants.
+
+use super::draft::Request;
+use super::key::Key;
+use super::store::{Record, Store};
+use crate::table::rows::Signature;
+use crate::{NodeId, Type};
+
+/// Spares most calls and phis the bookkeeping of a [`Draft`](super::draft::Draft), which takes all
+/// that this does not and words the errors.
+pub(super) struct Short {
+    words: [NodeId; 12],
+    types: [Type; 12],
+    results: [Type; 4],
+}
+
+impl Short {
+    pub const EMPTY: Short =
+        Short { words: [NodeId(0); _], types: [Type(0); _], results: [Type(0); _] };
+
+    /// The key and room for its result types, if they fit and the request is canonical already.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn fill(
+        &mut self,
+        store: &Store,
+        signature: &'static Signature,
+        request: Request<'_>,
+    ) -> Option<(Key<'_>, &mut [Type])> {
+        let (opcode, groups, given) = match &request {
+            Request::Flat(opcode, operands, given) => {
+                (*opcode, core::slice::from_ref(operands), core::slice::from_ref(given))
+            }
+            &Request::Grouped(opcode, groups, given) => (opcode, groups, given),
+            Request::Counted(..) => return None,
+        };
+        if signature.stored_counts() > 0 || signature.commutative.is_some() {
+            return None;
+        }
+        let (mut len, mut opcodes) = (0, 0);
+        for &group in groups {
+            for &id in group {
+                let record = store.records.get(id.index())?;
+                *self.words.get_mut(len)? = id;
+                (self.types[len], opcodes, len) = (record.ty, opcodes | record.opcode, len + 1);
+            }
+        }
+        let mut end = len;
+        for &group in given {
+            for &ty in group {
+                *self.types.get_mut(end).filter(|_| store.is_current(ty))? = ty;
+                end += 1;
+            }
+        }
+        let fits = signature.arity.allows(len) && signature.storage.given.allows(end - len);
+        if !fits || opcodes & Record::RETIRED != 0 {
+            return None;
+        }
+        let (words, types, form) = (&self.words[..len], &self.types[..end], signature.storage.form);
+        let key = Key { opcode, signature, words, len, types, form, swapped: false };
+        Some((key, self.results.get_mut(..key.result_count())?))
+    }
+}
