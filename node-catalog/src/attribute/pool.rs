@@ -56,9 +56,10 @@ impl<L: FieldList> Pool<L> {
         if L::LEN == 0 {
             return 0;
         }
-        if self.0.capacity() == 0 {
-            // Saves a small graph its first few reallocations.
-            self.0 = Vec::with_capacity((1000 / size_of::<L::Values>().max(16)).max(32));
+        if self.0.len() == self.0.capacity() {
+            // Reallocation is much of the cost of a small graph, so the first steps are long.
+            let more = if self.0.is_empty() { 1000 } else { 4000 } / size_of::<L::Values>().max(16);
+            self.0.reserve(more.max(32));
         }
         self.0.push(values);
         self.0.len() as u32 - 1

@@ -26,22 +26,30 @@ pub fn addressed(node: &Candidate) -> Checked {
 pub fn load(node: &Candidate) -> Checked {
     let (stored, value) = (type_at_address(node)?, node.result_types()[0]);
     let extension = *node.attribute::<Extension>("extension")?;
-    let fits = match extension {
-        Extension::None => stored == value,
-        Extension::Any => is_narrower(stored, value),
-        Extension::Sign | Extension::Zero => is_narrower(stored, value) && !has_floats(value),
+    let is_exact = matches!(extension, Extension::None) && stored == value;
+    if is_exact { Ok(()) } else { extending(extension, stored, value) }
+}
+
+fn extending(extension: Extension, stored: Type, value: Type) -> Checked {
+    let may_extend = match extension {
+        Extension::None => false,
+        Extension::Any => true,
+        Extension::Sign | Extension::Zero => !has_floats(value),
     };
-    if fits {
-        Ok(())
-    } else {
-        Err(format!("extension `{extension:?}` cannot make {value} of {stored}"))
+    if may_extend && is_narrower(stored, value) {
+        return Ok(());
     }
+    Err(format!("extension `{extension:?}` cannot make {value} of {stored}"))
 }
 
 #[inline(always)]
 pub fn store(node: &Candidate) -> Checked {
     let (stored, value) = (type_at_address(node)?, node.operand_type("value")?);
-    if stored == value || is_narrower(stored, value) {
+    if stored == value { Ok(()) } else { truncating(value, stored) }
+}
+
+fn truncating(value: Type, stored: Type) -> Checked {
+    if is_narrower(stored, value) {
         return Ok(());
     }
     Err(format!("operand `value`: {value} cannot be stored as {stored}"))
@@ -130,7 +138,7 @@ fn memory_type(node: &Candidate) -> Checked<Type> {
 #[inline(always)]
 fn type_at_address(node: &Candidate) -> Checked<Type> {
     let address = node.operand_types()[ADDRESS];
-    let fits = address.is_declared() || address.is_scalar() && has_integers(address);
+    let fits = address.is_scalar() && has_integers(address) || address.is_declared();
     expect(fits, "the address", "an integer or a declared type", address)?;
     memory_type(node)
 }

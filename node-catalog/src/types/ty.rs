@@ -110,7 +110,7 @@ impl Type {
     /// Whether this is one lane. A vector of length 1 is not a scalar.
     #[inline]
     pub const fn is_scalar(self) -> bool {
-        self.lane().is_some() && !self.is_vector()
+        self.0 & Type::DECLARED == 0 && self.0 < Type::LANE_BITS
     }
 
     /// Whether this is a vector, scalable or not.

@@ -312,7 +312,9 @@ impl Store {
         }
         let words = self.store_operands(key, results, first, attributes);
         let ty = results.first().copied().unwrap_or(Type::VOID);
-        self.has_declared_types |= ty == Type::TYPE;
+        if ty == Type::TYPE {
+            self.has_declared_types = true;
+        }
         let mut record = Record::new(key.opcode, ty, words);
         if let Some(place) = place {
             (record.tag, record.next) = self.admit(place, first);
