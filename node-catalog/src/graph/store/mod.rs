@@ -310,16 +310,14 @@ impl Store {
         if !key.form.inline {
             self.check_room()?;
         }
+        // Before any other write, so that the optimiser still knows what the search has read.
+        let (tag, next) = place.map_or((0, END), #[inline(always)] |place| self.admit(place, first));
         let words = self.store_operands(key, results, first, attributes);
         let ty = results.first().copied().unwrap_or(Type::VOID);
         if ty == Type::TYPE {
             self.has_declared_types = true;
         }
-        let mut record = Record::new(key.opcode, ty, words);
-        if let Some(place) = place {
-            (record.tag, record.next) = self.admit(place, first);
-        }
-        self.push(record);
+        self.push(Record { opcode: key.opcode, tag, ty, next, words });
         if let [_, others @ ..] = results {
             self.records.extend(others.iter().map(|&ty| Record::new(key.opcode, ty, words)));
             self.spare_ids += others.len();
