@@ -100,13 +100,13 @@ fn result_type<const N: usize>(
     records: &[Record],
     [a, b, c]: [NodeId; 3],
 ) -> Option<Type> {
-    let a = records.get(a.index())?;
-    let b = if N > 1 { records.get(b.index())? } else { a };
-    let c = if N > 2 { records.get(c.index())? } else { b };
+    let a = *records.get(a.index())?;
+    let b = if N > 1 { *records.get(b.index())? } else { a };
+    let c = if N > 2 { *records.get(c.index())? } else { a };
     if (a.opcode | b.opcode | c.opcode) & Record::RETIRED != 0 {
         return None;
     }
-    if a.ty == b.ty && b.ty == c.ty && plan.is_uniform_in(a.ty) {
+    if (a.ty.0 ^ b.ty.0) | (a.ty.0 ^ c.ty.0) == 0 && plan.is_uniform_in(a.ty) {
         return Some(a.ty);
     }
     cold_path();
