@@ -21,25 +21,38 @@ use crate::{NodeId, Type};
 pub(super) struct Index {
     /// Those beyond the end are empty.
     buckets: Vec<Bucket>,
-    /// The head of a chain for each [`Place::spilled_hash`].
+    /// The head of a chain for each [`spilled_hash`].
     spilled: HashTable<(u32, u32)>,
+    /// How many leaves have been admitted, up to one more than [`LEAVES`].
+    leaves: usize,
 }
 
 impl Index {
     pub fn clear(&mut self) {
         self.buckets.clear();
         self.spilled.clear();
+        self.leaves = 0;
     }
 
-    #[inline]
+    #[inline(always)]
+    fn has_spilled_leaves(&self, place: Place) -> bool {
+        place.is_leaf && self.leaves > LEAVES
+    }
+
+    #[inline(always)]
     fn spilled_head(&self, place: Place) -> u32 {
-        let hash = place.spilled_hash();
+        let hash = spilled_hash(place.bucket, place.tag);
         self.spilled.find(spread(hash), |entry| entry.0 == hash).map_or(END, |entry| entry.1)
     }
 
     /// Makes `id` the head of a spilled chain, and gives the head before it.
-    fn spill(&mut self, place: Place, id: u32) -> u32 {
-        let hash = place.spilled_hash();
+    #[inline(never)]
+    fn spill(&mut self, hash: u32, id: u32) -> u32 {
+        let len = self.spilled.len();
+        if len == self.spilled.capacity() && len < 10_000 {
+            // Fourfold, since rehashing is much of the cost while the table is in the cache.
+            self.spilled.reserve(56.max(3 * len), |entry| spread(entry.0));
+        }
         let entry = self.spilled.entry(spread(hash), |entry| entry.0 == hash, |it| spread(it.0));
         core::mem::replace(&mut entry.or_insert((hash, END)).get_mut().1, id)
     }
@@ -67,9 +80,11 @@ impl Bucket {
         self.head == END && self.filter == 0
     }
 
+    /// Makes `id` the head, and gives the head before it.
     #[inline(always)]
-    fn with_head(self, tag: u16, head: u32) -> Bucket {
-        Bucket { head, filter: self.filter & filter_of(tag) }
+    fn push(&mut self, tag: u16, id: u32) -> u32 {
+        self.filter &= filter_of(tag);
+        core::mem::replace(&mut self.head, id)
     }
 }
 
@@ -79,20 +94,20 @@ pub(crate) struct Place {
     bucket: usize,
     /// More of the hash. A record keeps it, so it can be spilled without its key.
     tag: u16,
+    is_leaf: bool,
 }
 
 impl Place {
     #[inline(always)]
-    fn new(anchor: NodeId, hash: u64) -> Place {
+    fn new(anchor: NodeId, hash: u64, is_leaf: bool) -> Place {
         let bucket = anchor.index() / IDS_FOR_A_BUCKET + (hash >> (64 - WINDOW_BITS)) as usize;
-        Place { bucket, tag: (hash >> (48 - WINDOW_BITS)) as u16 }
+        Place { bucket, tag: (hash >> (48 - WINDOW_BITS)) as u16, is_leaf }
     }
+}
 
-    #[inline(always)]
-    fn spilled_hash(self) -> u32 {
-        let bits = (self.bucket as u64) << 16 | u64::from(self.tag);
-        (bits.wrapping_mul(Store::MULTIPLIER) >> 32) as u32
-    }
+#[inline(always)]
+fn spilled_hash(bucket: usize, tag: u16) -> u32 {
+    (bucket as u32) << 16 | u32::from(tag)
 }
 
 pub(super) const END: u32 = u32::MAX;
@@ -101,6 +116,8 @@ const WINDOW: usize = 1 << WINDOW_BITS;
 const IDS_FOR_A_BUCKET: usize = 2;
 /// A chain this long takes no node that its filter cannot tell from the others.
 const CROWD: usize = 5;
+/// Leaves all share the first window. Once there are more than this, they are all spilled.
+const LEAVES: usize = WINDOW;
 
 /// One of 256 ways to clear three bits, spread over the 4,960 that there are.
 #[inline(always)]
@@ -124,7 +141,7 @@ fn filter_of(tag: u16) -> u32 {
 /// The table takes its bucket from the low bits and its own tag from the top seven.
 #[inline(always)]
 fn spread(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
+    u64::from(hash).wrapping_mul(Store::MULTIPLIER)
 }
 
 #[inline(always)]
@@ -184,7 +201,7 @@ impl Store {
             _ => (state ^ hash_many(others), anchor),
         };
         // What takes longest to work out comes last.
-        Place::new(anchor, mix(state, first ^ attributes))
+        Place::new(anchor, mix(state, first ^ attributes), words.is_empty())
     }
 
     /// The node at `place` that `is_equal` accepts.
@@ -194,9 +211,13 @@ impl Store {
         place: Place,
         mut is_equal: impl FnMut(NodeId, &Record) -> bool,
     ) -> Option<NodeId> {
-        let bucket =
-            self.index.buckets.get(place.bucket).filter(|bucket| !bucket.lacks(place.tag))?;
-        let head = if bucket.head == END { self.index.spilled_head(place) } else { bucket.head };
+        let mut head = END;
+        if !self.index.has_spilled_leaves(place) {
+            head = self.index.buckets.get(place.bucket).filter(|it| !it.lacks(place.tag))?.head;
+        }
+        if head == END {
+            head = self.index.spilled_head(place);
+        }
         search(
             &self.records,
             head,
@@ -222,7 +243,7 @@ impl Store {
         records.push(Record { tag: place.tag, next: bucket.head, ..record });
         let is_new = bucket.lacks(place.tag);
         let id = select_unpredictable(is_new, len as u32, bucket.head);
-        *bucket = bucket.with_head(place.tag, id);
+        bucket.push(place.tag, id);
         records.truncate(len + usize::from(is_new));
         // A new record is found at once, as itself.
         let head = records.get(id as usize)?;
@@ -242,55 +263,78 @@ impl Store {
     /// Puts `id` in the index, and gives the tag and the link that its record must have.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn admit(&mut self, place: Place, id: NodeId) -> (u16, u32) {
-        let next = match self.index.buckets.get_mut(place.bucket) {
-            Some(bucket) if bucket.lacks(place.tag) => {
-                core::mem::replace(bucket, bucket.with_head(place.tag, id.0)).head
+        if place.is_leaf && self.index.leaves >= LEAVES {
+            if self.index.leaves == LEAVES {
+                self.spill_leaves();
             }
-            _ => self.admit_despite_filter(place, id.0),
+            return (place.tag, self.index.spill(spilled_hash(place.bucket, place.tag), id.0));
+        }
+        self.index.leaves += usize::from(place.is_leaf);
+        let next = match self.index.buckets.get_mut(place.bucket) {
+            Some(bucket) if bucket.lacks(place.tag) => bucket.push(place.tag, id.0),
+            _ => self.admit_despite_filter(place.bucket, place.tag, id.0),
         };
         (place.tag, next)
     }
 
     #[inline(never)]
-    fn admit_despite_filter(&mut self, place: Place, id: u32) -> u32 {
-        if place.bucket >= self.index.buckets.len() {
+    fn admit_despite_filter(&mut self, at: usize, tag: u16, id: u32) -> u32 {
+        if at >= self.index.buckets.len() {
             // A whole window, and some way ahead of it.
-            let len = place.bucket.max(self.records.len() / IDS_FOR_A_BUCKET + WINDOW) + 256;
+            let len = at.max(self.records.len() / IDS_FOR_A_BUCKET + WINDOW) + 256;
             self.index.buckets.resize(len, Bucket::EMPTY);
         }
-        let bucket = self.index.buckets[place.bucket];
+        let bucket = self.index.buckets[at];
         if !bucket.is_spilled() {
             // Nodes that have left may still have bits in the filter.
             let (len, filter) = chain(&self.records, bucket.head)
                 .fold((0, !0), |(len, filter), (_, it)| (len + 1, filter & filter_of(it.tag)));
             if len < CROWD {
-                self.index.buckets[place.bucket] =
-                    Bucket { filter, ..bucket }.with_head(place.tag, id);
-                return bucket.head;
+                self.index.buckets[at].filter = filter;
+                return self.index.buckets[at].push(tag, id);
             }
-            let mut member = bucket.head;
-            while let Some(record) = self.records.get_mut(member as usize) {
-                let next = self.index.spill(Place { tag: record.tag, ..place }, member);
-                member = core::mem::replace(&mut record.next, next);
-            }
-            self.index.buckets[place.bucket] = Bucket::SPILLED;
+            self.spill_members(at, false);
+            self.index.buckets[at] = Bucket::SPILLED;
         }
-        self.index.spill(place, id)
+        self.index.spill(spilled_hash(at, tag), id)
+    }
+
+    #[cold]
+    fn spill_leaves(&mut self) {
+        self.index.leaves += 1;
+        self.index.spilled.reserve(3 * LEAVES, |entry| spread(entry.0));
+        for at in 0..WINDOW {
+            if self.index.buckets[at].head != END {
+                self.spill_members(at, true);
+            }
+        }
+    }
+
+    /// Moves the members of a bucket to the table. Any that stay are chained anew.
+    fn spill_members(&mut self, at: usize, only_leaves: bool) {
+        let mut id = core::mem::replace(&mut self.index.buckets[at], Bucket::EMPTY).head;
+        while let Some(&record) = self.records.get(id as usize) {
+            let stays = only_leaves && !self.key_words(&record, self.row(record.opcode)).is_empty();
+            self.records[id as usize].next = match stays {
+                true => self.index.buckets[at].push(record.tag, id),
+                false => self.index.spill(spilled_hash(at, record.tag), id),
+            };
+            id = record.next;
+        }
     }
 
     /// Takes a node out of the index, if it is there.
     pub fn unindex(&mut self, place: Place, id: NodeId) {
-        let (Index { buckets, spilled }, records) = (&mut self.index, &mut self.records);
+        let (Index { buckets, spilled, .. }, records) = (&mut self.index, &mut self.records);
         let Some(bucket) = buckets.get_mut(place.bucket) else { return };
-        let hash = place.spilled_hash();
-        if !bucket.is_spilled() {
-            unchain(records, &mut bucket.head, id);
+        let hash = spilled_hash(place.bucket, place.tag);
+        if unchain(records, &mut bucket.head, id) {
             bucket.filter = select_unpredictable(bucket.head == END, !0, bucket.filter);
-        } else if let Ok(mut entry) = spilled.find_entry(spread(hash), |entry| entry.0 == hash) {
-            unchain(records, &mut entry.get_mut().1, id);
-            if entry.get().1 == END {
-                entry.remove();
-            }
+        } else if let Ok(mut entry) = spilled.find_entry(spread(hash), |entry| entry.0 == hash)
+            && unchain(records, &mut entry.get_mut().1, id)
+            && entry.get().1 == END
+        {
+            entry.remove();
         }
     }
 
@@ -322,12 +366,14 @@ fn chain(records: &[Record], head: u32) -> impl Iterator<Item = (usize, &Record)
     core::iter::successors(entry(head), move |(_, record)| entry(record.next))
 }
 
+/// Says whether `id` was in the chain.
 #[inline]
-fn unchain(records: &mut [Record], head: &mut u32, id: NodeId) {
+fn unchain(records: &mut [Record], head: &mut u32, id: NodeId) -> bool {
     let next = records[id.index()].next;
     if *head == id.0 {
         *head = next;
-    } else if let Some((previous, _)) = { chain(records, *head).find(|it| it.1.next == id.0) } {
-        records[previous].next = next;
+        return true;
     }
+    let previous = chain(records, *head).find(|(_, record)| record.next == id.0).map(|it| it.0);
+    previous.inspect(|&previous| records[previous].next = next).is_some()
 }
