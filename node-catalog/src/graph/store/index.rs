@@ -39,9 +39,8 @@ impl Index {
         place.is_leaf && self.leaves > LEAVES
     }
 
-    #[inline(always)]
-    fn spilled_head(&self, place: Place) -> u32 {
-        let hash = spilled_hash(place.bucket, place.tag);
+    #[inline(never)]
+    fn spilled_head(&self, hash: u32) -> u32 {
         self.spilled.find(spread(hash), |entry| entry.0 == hash).map_or(END, |entry| entry.1)
     }
 
@@ -216,7 +215,7 @@ impl Store {
             head = self.index.buckets.get(place.bucket).filter(|it| !it.lacks(place.tag))?.head;
         }
         if head == END {
-            head = self.index.spilled_head(place);
+            head = self.index.spilled_head(spilled_hash(place.bucket, place.tag));
         }
         search(
             &self.records,
