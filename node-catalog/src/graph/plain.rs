@@ -79,7 +79,7 @@ fn shortcut<const N: usize>(
     c: NodeId,
 ) -> Result<NodeId, u64> {
     let [a, b] = unpack(asked);
-    let signature = store.rows.get(usize::from(opcode)).ok_or(asked)?.2;
+    let signature = *store.signatures.get(usize::from(opcode)).ok_or(asked)?;
     if usize::from(signature.storage.plain) != N {
         return Err(asked);
     }

@@ -55,7 +55,7 @@ impl OpcodeInfo {
 
     /// The family, for a member of one, or else the row's parent.
     pub const fn parent(self) -> Option<ClassInfo> {
-        class_or_none(self.table, self.row().3)
+        class_or_none(self.table, self.row().2)
     }
 
     /// Whether the opcode is in `class` or in one of its descendants.

@@ -29,6 +29,9 @@ pub struct Table {
     /// In preorder of the class tree, so that a class is a range.
     #[doc(hidden)]
     pub opcode_rows: &'static [OpcodeRow],
+    /// One for each opcode. They are apart from its row, since graphs read nothing else.
+    #[doc(hidden)]
+    pub signatures: &'static [&'static Signature],
     #[doc(hidden)]
     pub class_rows: &'static [ClassRow],
     #[doc(hidden)]
@@ -63,9 +66,9 @@ pub struct Base {
 
 pub type Layout = (&'static [Operand], &'static [AttributeInfo], &'static [Output]);
 
-/// Name, docs, signature, index of the parent class or `u16::MAX`.
+/// Name, docs, index of the parent class or `u16::MAX`.
 #[derive(Debug)]
-pub struct OpcodeRow(pub &'static str, pub &'static str, pub &'static Signature, pub u16);
+pub struct OpcodeRow(pub &'static str, pub &'static str, pub u16);
 
 #[derive(Debug)]
 pub struct ClassRow {
@@ -299,7 +302,7 @@ impl Table {
 
     #[inline]
     pub(crate) const fn signature(&self, opcode: u16) -> &'static Signature {
-        self.opcode_rows[opcode as usize].2
+        self.signatures[opcode as usize]
     }
 }
 

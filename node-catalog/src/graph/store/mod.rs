@@ -18,17 +18,14 @@ use self::type_lists::TypeLists;
 use super::draft::Draft;
 use super::edit::uses::Uses;
 use super::key::Key;
-use crate::table::{
-    Table,
-    rows::{OpcodeRow, Signature},
-};
+use crate::table::{Table, rows::Signature};
 use crate::{Error, ErrorKind, NodeId, NodeMap, Type};
 
 #[derive(Clone)]
 pub(crate) struct Store {
     pub table: &'static Table,
-    /// The table's rows, one step nearer.
-    pub rows: &'static [OpcodeRow],
+    /// The table's, one step nearer.
+    pub signatures: &'static [&'static Signature],
     pub records: Vec<Record>,
     pub lists: OperandLists,
     index: Index,
@@ -105,7 +102,7 @@ impl Store {
     pub fn new(table: &'static Table) -> Store {
         Store {
             table,
-            rows: table.opcode_rows,
+            signatures: table.signatures,
             records: Vec::new(),
             lists: OperandLists::default(),
             index: Index::default(),
@@ -156,7 +153,7 @@ impl Store {
 
     #[inline]
     pub fn row(&self, opcode: u16) -> &'static Signature {
-        self.rows[usize::from(opcode)].2
+        self.signatures[usize::from(opcode)]
     }
 
     /// The signature of a record's node, unless it is a placeholder.

@@ -17,16 +17,16 @@ const NO_CLASS: usize = u16::MAX as usize;
 impl Expander<'_> {
     pub(super) fn table(&self) -> Code {
         let catalog = self.catalog;
-        let opcodes = catalog.opcodes.iter().zip(&self.signature_of).map(|(opcode, &signature)| {
-            let signature = signature_name(signature);
+        let opcodes = catalog.opcodes.iter().map(|opcode| {
             let (name, docs, parent) = (
                 &opcode.name.text,
                 opcode.docs().value(),
                 Number(opcode.parent.unwrap_or(NO_CLASS)),
             );
-            quote!(OpcodeRow(#name, #docs, &#signature, #parent),)
+            quote!(OpcodeRow(#name, #docs, #parent),)
         });
         let opcodes = concat(opcodes);
+        let signature_of = self.signature_of.iter().map(|&signature| signature_name(signature));
         let classes = catalog.classes.iter().map(|class| {
             let (name, docs) = (&class.row.name.text, class.row.docs.value());
             let numbers = [class.parent.unwrap_or(NO_CLASS), class.end, class.opcodes.start, class.opcodes.len(), class.members];
@@ -73,6 +73,7 @@ impl Expander<'_> {
             static __TABLE: Table = Table {
                 module: ::core::module_path!(),
                 opcode_rows: &[#opcodes],
+                signatures: &[#(&#signature_of),*],
                 class_rows: &[#(#classes)*],
                 opcodes_by_name: &[#(#opcodes_by_name),*],
                 classes_by_name: &[#(#classes_by_name),*],
