@@ -8,7 +8,7 @@ use super::AnyGraph;
 use super::draft::Request;
 use super::fixed::{Fixed, Row};
 use super::key::HasKey;
-use super::store::index::Place;
+use super::store::place::Place;
 use super::typing::Attributes;
 use crate::__private::out_of_line;
 use crate::attribute::Scope;

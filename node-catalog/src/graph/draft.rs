@@ -3,7 +3,7 @@
 use alloc::{format, vec::Vec};
 
 use super::key::Key;
-use super::store::{Record, Store, index::Place};
+use super::store::{Record, Store, place::Place};
 use crate::table::{Arity, Count, OpcodeInfo, TypeRule, rows::Signature};
 use crate::{Error, ErrorKind, NodeId, Type};
 

@@ -3,7 +3,7 @@
 use alloc::{format, string::String};
 use core::ops::Range;
 
-use super::store::{Store, index::Place};
+use super::store::{Store, place::Place};
 use crate::table::{
     Count, Operand, Output, Source,
     rows::{Form, Signature},

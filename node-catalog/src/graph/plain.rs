@@ -5,7 +5,7 @@
 
 use core::hint::{cold_path, select_unpredictable};
 
-use super::store::index::{in_order, pack, unpack};
+use super::store::place::{in_order, pack, unpack};
 use super::store::{Record, Store};
 use crate::table::plan::Plan;
 use crate::{AnyGraph, Error, NodeId, Type};

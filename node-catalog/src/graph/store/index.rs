@@ -1,21 +1,22 @@
 //! Finding a node by its key.
 //!
-//! A node can only equal another user of its youngest operand, its *anchor*. So its hash chooses a
-//! bucket within a window that slides along with the anchor. Anchors are mostly recent, which keeps the
-//! window in the cache, and the buckets grow without a rehash.
-//!
-//! A bucket is the head of a chain through the records, and a Bloom filter of that chain. A crowded one
-//! *spills* into a hash table, as those of leaves do in a large graph.
+//! Its [`Place`] names a [`Bucket`]. A crowded bucket *spills* its nodes into a hash table, and so do
+//! all leaves once there are many.
 
 use alloc::vec::Vec;
-use core::hash::Hasher;
-use core::hint::select_unpredictable;
+use core::hint::{cold_path, select_unpredictable};
 
 use hashbrown::HashTable;
 
+use super::bucket::{Bucket, END, chain, filter_of, search, unchain};
+use super::place::{IDS_FOR_A_BUCKET, Place, WINDOW};
 use super::{Record, Store};
-use crate::attribute::pool::hasher;
-use crate::{NodeId, Type};
+use crate::NodeId;
+
+/// A chain this long takes no node that its filter cannot tell from the others.
+const CROWD: usize = 5;
+/// With more leaves than this, their chains would take longer to search than the table.
+const LEAVES: usize = WINDOW;
 
 #[derive(Clone, Default)]
 pub(super) struct Index {
@@ -57,152 +58,18 @@ impl Index {
     }
 }
 
-#[derive(Clone, Copy)]
-#[repr(align(8))]
-struct Bucket {
-    head: u32,
-    /// Each member clears its bits, so that `memset` can make empty buckets.
-    filter: u32,
-}
-
-impl Bucket {
-    const EMPTY: Bucket = Bucket { head: END, filter: !0 };
-    const SPILLED: Bucket = Bucket { head: END, filter: 0 };
-
-    #[inline(always)]
-    fn lacks(self, tag: u16) -> bool {
-        self.filter & filter_of(tag) != self.filter
-    }
-
-    #[inline(always)]
-    fn is_spilled(self) -> bool {
-        self.head == END && self.filter == 0
-    }
-
-    /// Makes `id` the head, and gives the head before it.
-    #[inline(always)]
-    fn push(&mut self, tag: u16, id: u32) -> u32 {
-        self.filter &= filter_of(tag);
-        core::mem::replace(&mut self.head, id)
-    }
-}
-
-/// Where a key belongs in the index.
-#[derive(Clone, Copy)]
-pub(crate) struct Place {
-    bucket: usize,
-    /// More of the hash. A record keeps it, so it can be spilled without its key.
-    tag: u16,
-    is_leaf: bool,
-}
-
-impl Place {
-    #[inline(always)]
-    fn new(anchor: NodeId, hash: u64, is_leaf: bool) -> Place {
-        let bucket = anchor.index() / IDS_FOR_A_BUCKET + (hash >> (64 - WINDOW_BITS)) as usize;
-        Place { bucket, tag: (hash >> (48 - WINDOW_BITS)) as u16, is_leaf }
-    }
-}
-
 #[inline(always)]
 fn spilled_hash(bucket: usize, tag: u16) -> u32 {
     (bucket as u32) << 16 | u32::from(tag)
 }
 
-pub(super) const END: u32 = u32::MAX;
-const WINDOW_BITS: u32 = 10;
-const WINDOW: usize = 1 << WINDOW_BITS;
-const IDS_FOR_A_BUCKET: usize = 2;
-/// A chain this long takes no node that its filter cannot tell from the others.
-const CROWD: usize = 5;
-/// Leaves all share the first window. Once there are more than this, they are all spilled.
-const LEAVES: usize = WINDOW;
-
-/// One of 256 ways to clear three bits, spread over the 4,960 that there are.
-#[inline(always)]
-fn filter_of(tag: u16) -> u32 {
-    static MASKS: [u32; 256] = {
-        let (mut masks, mut index) = ([0; 256], 0);
-        let (mut mask, mut seen) = (0b111u64, 0);
-        while index < masks.len() {
-            if seen == index * 4960 / masks.len() {
-                (masks[index], index) = (!mask as u32, index + 1);
-            }
-            // The next number with as many bits set.
-            let carried = mask + (1 << mask.trailing_zeros());
-            (mask, seen) = (carried | (mask ^ carried) >> (mask.trailing_zeros() + 2), seen + 1);
-        }
-        masks
-    };
-    MASKS[usize::from(tag as u8)]
-}
-
-/// The table takes its bucket from the low bits and its own tag from the top seven.
+/// The table wants its low and its top bits well mixed.
 #[inline(always)]
 fn spread(hash: u32) -> u64 {
     u64::from(hash).wrapping_mul(Store::MULTIPLIER)
 }
 
-#[inline(always)]
-pub(crate) fn pack(low: NodeId, high: NodeId) -> u64 {
-    u64::from(low.0) | u64::from(high.0) << 32
-}
-
-#[inline(always)]
-pub(crate) fn unpack(pair: u64) -> [NodeId; 2] {
-    [NodeId(pair as u32), NodeId((pair >> 32) as u32)]
-}
-
-/// A packed pair with the older id low.
-#[inline(always)]
-pub(crate) fn in_order(pair: u64) -> u64 {
-    pair.max(pair.rotate_left(32))
-}
-
-fn hash_many(words: &[NodeId]) -> u64 {
-    // Four hashers take turns, so that none waits for its last product.
-    let (mut states, (rounds, rest)) = ([(); 4].map(|()| hasher()), words.as_chunks::<16>());
-    for round in rounds {
-        for (state, &[a, b, c, d]) in states.iter_mut().zip(round.as_chunks().0) {
-            state.write_u128(u128::from(pack(a, b)) | u128::from(pack(c, d)) << 64);
-        }
-    }
-    let mut state = hasher();
-    states.iter().for_each(|part| state.write_u64(part.finish()));
-    rest.iter().for_each(|word| state.write_u32(word.0));
-    state.finish()
-}
-
 impl Store {
-    /// 2⁶⁴ over the golden ratio, which spreads ids that are close together the most evenly.
-    pub const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
-
-    /// The one definition of a key's hash. `words` are the operands, then their counts.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn place(&self, opcode: u16, words: &[NodeId], given: &[Type], attributes: u64) -> Place {
-        let mix =
-            |state: u64, word: u64| (state.rotate_left(26) ^ word).wrapping_mul(self.multiplier);
-        let mut state = u64::from(opcode);
-        state = given.iter().fold(state, |state, ty| mix(state, ty.0.into()));
-        // The first two count in either order, so a hash need not wait to hear whether they commute.
-        let (first, anchor, others) = match *words {
-            [a, b, ref others @ ..] => {
-                let pair = in_order(pack(a, b));
-                (pair, unpack(pair)[1], others)
-            }
-            [a] => (a.0.into(), a, &[][..]),
-            [] => (0, NodeId(0), words),
-        };
-        let (state, anchor) = match others.len() {
-            ..=16 => others.iter().fold((state, anchor), |(state, anchor), &word| {
-                (mix(state, word.0.into()), anchor.max(word))
-            }),
-            _ => (state ^ hash_many(others), anchor),
-        };
-        // What takes longest to work out comes last.
-        Place::new(anchor, mix(state, first ^ attributes), words.is_empty())
-    }
-
     /// The node at `place` that `is_equal` accepts.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn find(
@@ -249,7 +116,7 @@ impl Store {
         if is_equal(head) {
             return Some(NodeId(id));
         }
-        core::hint::cold_path();
+        cold_path();
         search(records, head.next, |_, record| is_equal(record))
     }
 
@@ -343,36 +210,4 @@ impl Store {
         let heads = heads.chain(self.index.spilled.iter().map(|entry| entry.1));
         heads.map(|head| chain(&self.records, head).count()).sum()
     }
-}
-
-#[inline(always)]
-fn search(
-    records: &[Record],
-    mut id: u32,
-    mut accepts: impl FnMut(NodeId, &Record) -> bool,
-) -> Option<NodeId> {
-    loop {
-        let record = records.get(id as usize)?;
-        if accepts(NodeId(id), record) {
-            return Some(NodeId(id));
-        }
-        id = record.next;
-    }
-}
-
-fn chain(records: &[Record], head: u32) -> impl Iterator<Item = (usize, &Record)> {
-    let entry = |id: u32| Some((id as usize, records.get(id as usize)?));
-    core::iter::successors(entry(head), move |(_, record)| entry(record.next))
-}
-
-/// Says whether `id` was in the chain.
-#[inline]
-fn unchain(records: &mut [Record], head: &mut u32, id: NodeId) -> bool {
-    let next = records[id.index()].next;
-    if *head == id.0 {
-        *head = next;
-        return true;
-    }
-    let previous = chain(records, *head).find(|(_, record)| record.next == id.0).map(|it| it.0);
-    previous.inspect(|&previous| records[previous].next = next).is_some()
 }

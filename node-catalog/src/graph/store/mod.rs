@@ -5,15 +5,19 @@
 //! - A replaced or removed id is *retired*. Its record stays readable, and no live node refers to it
 //!   once an edit has returned.
 
-pub(crate) mod index;
+mod bucket;
+mod index;
 mod operand_lists;
+pub(crate) mod place;
 mod retired;
 mod type_lists;
 
 use alloc::vec::Vec;
 
-use self::index::{END, Index, Place};
+use self::bucket::END;
+use self::index::Index;
 use self::operand_lists::OperandLists;
+use self::place::Place;
 use self::type_lists::TypeLists;
 use super::draft::Draft;
 use super::edit::uses::Uses;
@@ -308,7 +312,11 @@ impl Store {
             self.check_room()?;
         }
         // Before any other write, so that the optimiser still knows what the search has read.
-        let (tag, next) = place.map_or((0, END), #[inline(always)] |place| self.admit(place, first));
+        let (tag, next) = place.map_or(
+            (0, END),
+            #[inline(always)]
+            |place| self.admit(place, first),
+        );
         let words = self.store_operands(key, results, first, attributes);
         let ty = results.first().copied().unwrap_or(Type::VOID);
         if ty == Type::TYPE {

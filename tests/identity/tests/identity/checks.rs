@@ -1,9 +1,9 @@
 //! A row's `check` function holds through loops, copies and merges.
 
-use node_catalog::{Candidate, Type};
+use node_catalog::{Attribute, Candidate, Type};
 
 use self::ssa::{Graph, Opcode};
-use crate::support::Outcome;
+use crate::support::{Outcome, refuses};
 
 mod ssa {
     node_catalog::catalog! {
@@ -13,7 +13,20 @@ mod ssa {
         op Phi (region: control, inputs: T*) -> T [cyclic, check = super::one_for_each_predecessor];
         op Range (of: i32) { #[merge(max)] low: f32, #[merge(min)] high: f32 } -> i32 [check = super::is_ordered];
         op Tally { #[merge(with = super::sum)] count: u32 = 1 } -> i32 [check = super::is_below_four];
+        op Most { #[merge(min)] count: u32 } -> i32 [check = super::is_below_four];
+        op First { #[merge(keep)] count: u32 } -> i32 [check = super::is_below_four];
+        op Within { span: super::Span } -> i32 [check = super::has_ordered_span];
+        op Across { spans: Vec<super::Span> } -> i32 [check = super::has_ordered_span];
     }
+}
+
+#[derive(Clone, Copy, Debug, Attribute)]
+pub struct Span(#[merge(max)] u32, #[merge(min)] u32);
+
+fn has_ordered_span(node: &Candidate) -> Result<(), String> {
+    let in_list = |_| node.attribute::<Vec<Span>>("spans").map(|spans| &spans[0]);
+    let span = node.attribute::<Span>("span").or_else(in_list)?;
+    (span.0 <= span.1).then_some(()).ok_or("empty".into())
 }
 
 fn one_for_each_predecessor(node: &Candidate) -> Result<(), String> {
@@ -92,6 +105,27 @@ fn a_request_that_equals_the_node_is_merged_and_checked_too() -> Outcome {
     assert_eq!(g.attribute(tally, "count"), Some(&2u32));
     g.build(Opcode::Tally, &[])?;
     assert_eq!(g.attribute(tally, "count"), Some(&3u32));
+    Ok(())
+}
+
+#[test]
+fn a_check_sees_a_request_that_the_merge_would_drop() -> Outcome {
+    let mut g = Graph::new();
+    let (most, first) = (g.ins().most(2)?, g.ins().first(2)?);
+    refuses(&mut g, "too many", |g| g.ins().most(9));
+    refuses(&mut g, "too many", |g| g.ins().first(9));
+    assert_eq!([g.ins().most(1)?, g.ins().first(1)?], [most, first]);
+    assert_eq!([most, first].map(|id| g.attribute(id, "count")), [Some(&1u32), Some(&2)]);
+    Ok(())
+}
+
+#[test]
+fn a_check_sees_the_outcome_of_merges_inside_an_attribute() -> Outcome {
+    let mut g = Graph::new();
+    g.ins().within(Span(0, 1))?;
+    g.ins().across(&[Span(0, 1)])?;
+    refuses(&mut g, "empty", |g| g.ins().within(Span(2, 3)));
+    refuses(&mut g, "empty", |g| g.ins().across(&[Span(2, 3)]));
     Ok(())
 }
 

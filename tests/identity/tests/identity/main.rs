@@ -7,6 +7,7 @@ mod copying;
 mod editing;
 mod every_opcode;
 mod fingerprints;
+mod index;
 mod keys;
 mod known_faults;
 mod memory;

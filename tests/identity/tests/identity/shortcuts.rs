@@ -71,3 +71,21 @@ fn a_list_of_result_types_is_not_its_prefix() -> Outcome {
     }
     Ok(())
 }
+
+#[test]
+fn short_and_long_lists_have_one_key() -> Outcome {
+    let mut g = Graph::new();
+    let [x, y, old] = params(&mut g, [Type::I32; 3]);
+    g.replace(old, y)?;
+    for (len, results) in (1..22).flat_map(|len| (0..7).map(move |results| (len, results))) {
+        let (mut arguments, types) = (vec![x; len], vec![Type::I64; results]);
+        arguments[len - 1] = y;
+        let call = g.ins().call(&arguments, &types)?.node();
+        assert_eq!((g.operands(call), g.result_types(call)), (&arguments[..], &types[..]));
+        assert_eq!(g.build_with(Opcode::Call, &arguments, &[], &types)?, call);
+        arguments[len - 1] = old;
+        assert_eq!(g.ins().call(&arguments, &types)?.node(), call);
+    }
+    assert_eq!(g.len(), 2 + 21 * 7);
+    g.verify()
+}

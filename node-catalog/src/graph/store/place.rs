@@ -1,0 +1,93 @@
+//! Where a key belongs in the index.
+//!
+//! A node can only equal another user of its youngest operand, its *anchor*. So its hash chooses a
+//! bucket within a window that slides along with the anchor. Anchors are mostly recent, which keeps the
+//! window in the cache, and the buckets grow without a rehash. Leaves share the first window.
+
+use core::hash::Hasher;
+
+use super::Store;
+use crate::attribute::pool::hasher;
+use crate::{NodeId, Type};
+
+/// A wider window has a repeated node at the head of its chain more often, but every graph must clear one.
+pub(super) const WINDOW: usize = 1 << WINDOW_BITS;
+const WINDOW_BITS: u32 = 10;
+pub(super) const IDS_FOR_A_BUCKET: usize = 2;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Place {
+    pub(super) bucket: usize,
+    /// More of the hash. A record keeps it, so it can be spilled without its key.
+    pub(super) tag: u16,
+    pub(super) is_leaf: bool,
+}
+
+impl Place {
+    #[inline(always)]
+    fn new(anchor: NodeId, hash: u64, is_leaf: bool) -> Place {
+        let bucket = anchor.index() / IDS_FOR_A_BUCKET + (hash >> (64 - WINDOW_BITS)) as usize;
+        Place { bucket, tag: (hash >> (48 - WINDOW_BITS)) as u16, is_leaf }
+    }
+}
+
+impl Store {
+    /// 2⁶⁴ over the golden ratio, which spreads ids that are close together the most evenly.
+    pub const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
+
+    /// The one definition of a key's hash. `words` are the operands, then their counts.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn place(&self, opcode: u16, words: &[NodeId], given: &[Type], attributes: u64) -> Place {
+        let mix =
+            |state: u64, word: u64| (state.rotate_left(26) ^ word).wrapping_mul(self.multiplier);
+        let mut state = u64::from(opcode);
+        state = given.iter().fold(state, |state, ty| mix(state, ty.0.into()));
+        // The first two count in either order, so a hash need not wait to hear whether they commute.
+        let (first, anchor, others) = match *words {
+            [a, b, ref others @ ..] => {
+                let pair = in_order(pack(a, b));
+                (pair, unpack(pair)[1], others)
+            }
+            [a] => (a.0.into(), a, &[][..]),
+            [] => (0, NodeId(0), words),
+        };
+        let (state, anchor) = match others.len() {
+            ..=16 => others.iter().fold((state, anchor), |(state, anchor), &word| {
+                (mix(state, word.0.into()), anchor.max(word))
+            }),
+            _ => (state ^ hash_many(others), anchor),
+        };
+        // What takes longest to work out comes last.
+        Place::new(anchor, mix(state, first ^ attributes), words.is_empty())
+    }
+}
+
+#[inline(always)]
+pub(crate) fn pack(low: NodeId, high: NodeId) -> u64 {
+    u64::from(low.0) | u64::from(high.0) << 32
+}
+
+#[inline(always)]
+pub(crate) fn unpack(pair: u64) -> [NodeId; 2] {
+    [NodeId(pair as u32), NodeId((pair >> 32) as u32)]
+}
+
+/// A packed pair with the older id low.
+#[inline(always)]
+pub(crate) fn in_order(pair: u64) -> u64 {
+    pair.max(pair.rotate_left(32))
+}
+
+fn hash_many(words: &[NodeId]) -> u64 {
+    // Four hashers take turns, so that none waits for its last product.
+    let (mut states, (rounds, rest)) = ([(); 4].map(|()| hasher()), words.as_chunks::<16>());
+    for round in rounds {
+        for (state, &[a, b, c, d]) in states.iter_mut().zip(round.as_chunks().0) {
+            state.write_u128(u128::from(pack(a, b)) | u128::from(pack(c, d)) << 64);
+        }
+    }
+    let mut state = hasher();
+    states.iter().for_each(|part| state.write_u64(part.finish()));
+    rest.iter().for_each(|word| state.write_u32(word.0));
+    state.finish()
+}
