@@ -280,6 +280,8 @@ pub trait AnyPool {
     fn get(&self, index: u32) -> &dyn Positions;
     fn key_hash(&self, index: u32) -> Option<u64>;
     fn same_key(&self, index: u32, other: u32) -> bool;
+    /// Whether entries with one key can differ.
+    fn merges(&self) -> bool;
     fn merge(&mut self, into: u32, from: u32);
     fn each_type(&self, index: u32, visit: &mut dyn FnMut(Type));
     fn replace_by_last(&mut self, index: u32);
@@ -331,6 +333,10 @@ impl<L: FieldList> AnyPool for Pool<L> {
 
     fn same_key(&self, index: u32, other: u32) -> bool {
         self.at(index).same(self.at(other), Scope::Key)
+    }
+
+    fn merges(&self) -> bool {
+        !matches!(L::MERGED, Merged::Both)
     }
 
     fn merge(&mut self, into: u32, from: u32) {

@@ -103,35 +103,42 @@ impl AnyGraph {
         index: u32,
     ) -> Result<NodeId, Error> {
         self.settle_attributes(request.opcode(), pool, index)?;
-        self.draft.fill(&self.store, request)?;
-        let entries = self.pools.at(pool);
-        let place = self.draft.place(&self.store, entries.key_hash(index));
-        let same = |other| entries.same_key(index, other);
-        let id = match place.and_then(|place| self.draft.find(&self.store, place, same)) {
-            Some(id) => {
-                self.merge_staged(pool, index, id)?;
-                id
-            }
-            None => {
-                self.check_draft(Attributes::Pooled(index))?;
-                self.store.append(self.draft.key(), &self.draft.results, index, place)?
-            }
-        };
-        self.note_uses(id);
-        Ok(id)
+        self.drafted::<()>(request, |graph, key, results| {
+            let entries = graph.pools.at(pool);
+            let place = key.place(&graph.store, entries.key_hash(index));
+            let same = |other| entries.same_key(index, other);
+            let id = match place.and_then(|place| key.find(&graph.store, place, same)) {
+                Some(id) if !entries.merges() => return Ok(id),
+                Some(id) => graph.merge_staged(&key, results, pool, index, id).map(|()| id)?,
+                None => {
+                    graph.check(&key, Attributes::Pooled(index), results)?;
+                    graph.store.append(key, results, index, place)?
+                }
+            };
+            graph.note_uses(id);
+            Ok(id)
+        })
     }
 
     /// Merges the entry `index` into the attributes of `id`, unless a `check` refuses it or the outcome.
-    fn merge_staged(&mut self, pool: u16, index: u32, id: NodeId) -> Result<(), Error> {
+    #[inline(never)]
+    fn merge_staged(
+        &mut self,
+        key: &Key<'_>,
+        results: &mut [Type],
+        pool: u16,
+        index: u32,
+        id: NodeId,
+    ) -> Result<(), Error> {
         let stored = self.store.record(id).attributes();
-        if self.draft.signature.storage.hooks.is_none() {
+        if key.signature.storage.hooks.is_none() {
             self.pools.at_mut(pool).merge(stored, index);
             return Ok(());
         }
-        self.check_draft(Attributes::Pooled(index))?;
+        self.check(key, Attributes::Pooled(index), results)?;
         let before = self.stored_attributes(id);
         self.pools.at_mut(pool).merge(stored, index);
-        self.check_draft(Attributes::Pooled(stored))
+        self.check(key, Attributes::Pooled(stored), results)
             .inspect_err(|_| self.restore_attributes(id, &before))
     }
 
