@@ -1,6 +1,6 @@
 //! The shortest way to a node that is no more than an opcode and up to three operands.
 //!
-//! It settles a node that is plainly new, or that heads its chain. All else goes to `intern`, which gives
+//! It settles a node that is plainly new, or that is in its bucket. All else goes to `intern`, which gives
 //! the same answers.
 
 use core::hint::{cold_path, select_unpredictable};
