@@ -1,4 +1,4 @@
-//! Requests that get no help from the index beside an operand.
+//! Requests that get no help from the index's window.
 
 use node_catalog::{NodeId, Type, Value};
 
@@ -72,7 +72,7 @@ pub fn run() {
             "Speed, the lower",
         ],
     );
-    // The shared operand is the youngest, so all its users are anchored at it.
+    // The shared operand is the youngest, so all its users share one window.
     case(
         "one operand with a million users",
         1_000_000,
@@ -135,7 +135,20 @@ pub fn types() {
             })
         }
     };
-    header("Nanoseconds to ask for a type:", &["Work", "Among 100", "Among 100,000", "Growth"]);
-    let times = race(100_000, [&mut among(100), &mut among(100_000)]);
-    row("an array type", &times, at_most(times[1] / times[0], 1.5));
+    header(
+        "Nanoseconds to ask for a type:",
+        &[
+            "Work",
+            "Among 100",
+            "Among 2,000",
+            "Among 100,000",
+            "Among a million",
+            "From 100 to 100,000",
+        ],
+    );
+    let times = race(
+        100_000,
+        [&mut among(100), &mut among(2000), &mut among(100_000), &mut among(1_000_000)],
+    );
+    row("an array type", &times, at_most(times[2] / times[0], 1.5));
 }
