@@ -48,7 +48,7 @@ impl AnyGraph {
 
     /// Lowers how many ids the graph may hand out, from 536,870,912. Building past that is an error.
     pub fn set_id_limit(&mut self, limit: usize) {
-        self.store.id_limit = limit.min(Store::MAX_IDS);
+        self.store.set_id_limit(limit);
     }
 
     /// Makes every key hash to zero, to test that nothing relies on the hash.

@@ -37,7 +37,7 @@ impl<O: Catalog> Graph<O> {
         let mut graph = Self::new();
         graph.store.multiplier = source.store.multiplier;
         let map = graph.copy_from(source, &source.nodes().collect::<Vec<_>>(), &[])?;
-        graph.store.id_limit = source.store.id_limit;
+        graph.store.set_id_limit(source.store.id_limit());
         Ok((graph, map))
     }
 

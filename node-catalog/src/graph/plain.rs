@@ -83,6 +83,13 @@ fn shortcut<const N: usize>(
     if usize::from(signature.storage.plain) != N {
         return Err(asked);
     }
+    if store.records.len() >= store.unedited_limit {
+        cold_path();
+        let are_live = [a, b, c][..N].iter().all(|&id| store.is_live(id));
+        if !are_live || store.records.len() >= store.id_limit() {
+            return Err(asked);
+        }
+    }
     let ty = result_type::<N>(&signature.storage.plan, &store.records, [a, b, c]).ok_or(asked)?;
     let commutes = N > 1 && signature.commutative.is_some();
     let pair = select_unpredictable(commutes, in_order(asked), asked);
@@ -93,23 +100,21 @@ fn shortcut<const N: usize>(
     store.push_or_find(place, Record::new(opcode, ty, [a, b, c]), is_equal).ok_or(pair)
 }
 
-/// The type of a new node, if its operands are live and right.
+/// The type of a new node, if its operands are there and right.
 #[inline(always)]
 fn result_type<const N: usize>(
     plan: &Plan,
     records: &[Record],
     [a, b, c]: [NodeId; 3],
 ) -> Option<Type> {
-    let a = *records.get(a.index())?;
-    let b = if N > 1 { *records.get(b.index())? } else { a };
-    let c = if N > 2 { *records.get(c.index())? } else { a };
-    if (a.opcode | b.opcode | c.opcode) & Record::RETIRED != 0 {
-        return None;
-    }
-    if (a.ty.0 ^ b.ty.0) | (a.ty.0 ^ c.ty.0) == 0 && plan.is_uniform_in(a.ty) {
-        return Some(a.ty);
+    let ty = |id: NodeId| records.get(id.index()).map(|record| record.ty);
+    let a = ty(a)?;
+    let b = if N > 1 { ty(b)? } else { a };
+    let c = if N > 2 { ty(c)? } else { a };
+    if (a.0 ^ b.0) | (a.0 ^ c.0) == 0 && plan.is_uniform_in(a) {
+        return Some(a);
     }
     cold_path();
-    let (lead, wrong) = plan.test(&[a.ty, b.ty, c.ty][..N]);
+    let (lead, wrong) = plan.test(&[a, b, c][..N]);
     (wrong == 0).then(|| plan.result(lead))
 }

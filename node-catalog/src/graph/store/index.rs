@@ -94,6 +94,7 @@ impl Store {
 
     /// Adds `record` if the filter rules it out, and otherwise gives the node of its chain that `is_equal`
     /// accepts. It does not branch on which, since that cannot be predicted. `None` has changed nothing.
+    /// The caller sees to the limit on ids.
     #[inline(always)]
     pub fn push_or_find(
         &mut self,
@@ -103,7 +104,7 @@ impl Store {
     ) -> Option<NodeId> {
         let (len, records) = (self.records.len(), &mut self.records);
         let bucket = self.index.buckets.get_mut(place.bucket)?;
-        if len >= self.id_limit || len == records.capacity() {
+        if len == records.capacity() {
             return None;
         }
         records.push(Record { tag: place.tag, next: bucket.head, ..record });

@@ -40,7 +40,9 @@ pub(crate) struct Store {
     aliases: NodeMap<Option<NodeId>>,
     /// How many ids there are beyond one for each live node.
     pub spare_ids: usize,
-    pub id_limit: usize,
+    id_limit: usize,
+    /// The same until an id is retired, and then zero. One comparison thus rules out both.
+    pub unedited_limit: usize,
     pub has_declared_types: bool,
     pub has_retired_ids: bool,
     /// While a copied or loaded loop is open, `check` functions wait for it.
@@ -115,6 +117,7 @@ impl Store {
             aliases: NodeMap::new(),
             spare_ids: 0,
             id_limit: Store::MAX_IDS,
+            unedited_limit: Store::MAX_IDS,
             has_declared_types: false,
             has_retired_ids: false,
             defers_checks: false,
@@ -132,6 +135,17 @@ impl Store {
         self.spare_ids = 0;
         self.has_declared_types = false;
         self.has_retired_ids = false;
+        self.unedited_limit = self.id_limit;
+    }
+
+    #[inline]
+    pub fn id_limit(&self) -> usize {
+        self.id_limit
+    }
+
+    pub fn set_id_limit(&mut self, limit: usize) {
+        self.id_limit = limit.min(Store::MAX_IDS);
+        self.unedited_limit = if self.has_retired_ids { 0 } else { self.id_limit };
     }
 
     #[inline]
@@ -147,12 +161,15 @@ impl Store {
     /// Writes the type of each of `ids`, and says whether all are live.
     #[inline(always)]
     pub fn gather(&self, ids: &[NodeId], types: &mut [Type]) -> bool {
-        let (records, mut opcodes) = (self.records.as_slice(), 0);
+        let records = self.records.as_slice();
         for (id, ty) in ids.iter().zip(types) {
             let Some(record) = records.get(id.index()) else { return false };
-            (*ty, opcodes) = (record.ty, opcodes | record.opcode);
+            *ty = record.ty;
         }
-        opcodes & Record::RETIRED == 0
+        !self.has_retired_ids || {
+            core::hint::cold_path();
+            ids.iter().all(|&id| self.is_live(id))
+        }
     }
 
     #[inline]
