@@ -51,18 +51,19 @@ pub(crate) struct Store {
     pub multiplier: u64,
 }
 
+/// The first two words are read as one, so they must not straddle a cache line.
 #[derive(Clone, Copy)]
-#[repr(C)]
+#[repr(C, align(8))]
 pub(crate) struct Record {
     /// With `RETIRED` set once the id is.
     pub opcode: u16,
     /// With `next`, its part in the index.
     tag: u16,
     pub ty: Type,
-    next: u32,
     /// Up to three operands. Otherwise the place of their list, then how many there are. The last
     /// word is the index of the attributes in their pool, if there are any.
     pub words: [NodeId; 3],
+    next: u32,
 }
 
 const _: () = assert!(size_of::<Record>() == 24);
