@@ -13,8 +13,9 @@ use super::place::{IDS_FOR_A_BUCKET, Place, WINDOW};
 use super::{Record, Store};
 use crate::NodeId;
 
-/// A chain this long takes no node that its filter cannot tell from the others.
-const CROWD: usize = 5;
+/// A chain this long takes no node that its filter cannot tell from the others. A pass that gives
+/// every node four more users stays below it.
+const CROWD: usize = 12;
 /// With more leaves than this, their chains would take longer to search than the table.
 const LEAVES: usize = WINDOW;
 

@@ -16,6 +16,7 @@ mod ssa {
         op Most { #[merge(min)] count: u32 } -> i32 [check = super::is_below_four];
         op First { #[merge(keep)] count: u32 } -> i32 [check = super::is_below_four];
         op Within { span: super::Span } -> i32 [check = super::has_ordered_span];
+        op Beside { pair: (u8, super::Span) } -> i32;
         op Across { spans: Vec<super::Span> } -> i32 [check = super::has_ordered_span];
     }
 }
@@ -126,6 +127,10 @@ fn a_check_sees_the_outcome_of_merges_inside_an_attribute() -> Outcome {
     g.ins().across(&[Span(0, 1)])?;
     refuses(&mut g, "empty", |g| g.ins().within(Span(2, 3)));
     refuses(&mut g, "empty", |g| g.ins().across(&[Span(2, 3)]));
+
+    g.ins().beside((7, Span(0, 5)))?;
+    let beside = g.ins().beside((7, Span(2, 9)))?;
+    assert!(matches!(g.attribute(beside, "pair"), Some((7u8, Span(2, 5)))));
     Ok(())
 }
 

@@ -50,6 +50,10 @@ fn a_crowded_graph_agrees_with_a_map() -> Outcome {
         known.retain(|_, id| live.binary_search(id).is_ok());
         grow(&mut g, &mut known, &mut rng, 5000)?;
         g.clear();
+        g.ins().const_(0)?;
+        assert_eq!(g.remove_dead(&[])?, 1);
+        g.verify()?;
+        g.clear();
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! Rows that are near to having a quicker way to their nodes, and must not take it.
 
-use node_catalog::{NodeId, Type};
+use node_catalog::{ErrorKind, NodeId, Type};
 
 use self::near::{Graph, Opcode};
 use crate::support::{Outcome, refuses};
@@ -9,12 +9,15 @@ mod near {
     node_catalog::catalog! {
         lanes Int { I = i32, L = i64 }
 
+        type Named { number: u8 };
+
         op Param { index: u32 } -> given [input];
         op Pack (a: i32x4, b: i32x4) -> i32x4;
         op Join (a: memory, b: memory) -> memory;
         op Lane<Int> (from: vec) { index: u8 } -> lane;
         op Late (first: memory?, x: i32, a: i32, b: i32) -> i32 [commutative(a, b)];
         op Four (x: i32, y: i32, a: i32, b: i32) -> i32 [commutative(a, b)];
+        op Three (a: i32, b: i32, c: i32) -> i32;
         op Call (arguments: any*) -> given*;
     }
 }
@@ -88,4 +91,46 @@ fn short_and_long_lists_have_one_key() -> Outcome {
     }
     assert_eq!(g.len(), 2 + 21 * 7);
     g.verify()
+}
+
+#[test]
+fn a_third_operand_counts_when_hashes_collide() -> Outcome {
+    let mut g = Graph::new();
+    g.collide_all_hashes();
+    let [x, y, z] = params(&mut g, [Type::I32; 3]);
+    assert_ne!(g.ins().three(z, z, x)?, g.ins().three(z, z, y)?);
+    Ok(())
+}
+
+#[test]
+fn a_short_list_follows_a_replaced_given_type() -> Outcome {
+    let mut g = Graph::new();
+    let (old, new) = (g.ins().named(0)?, g.ins().named(1)?);
+    g.replace_type(old, new)?;
+    assert_eq!(g.ins().call(&[], &[old])?, g.ins().call(&[], &[new])?);
+    g.verify()
+}
+
+#[test]
+fn lists_of_result_types_do_not_outlive_a_clear() -> Outcome {
+    let (mut g, pair) = (Graph::new(), [Type::I32, Type::I64]);
+    g.ins().call(&[], &pair)?;
+    g.clear();
+    g.ins().call(&[], &[Type::F32; 3])?;
+    let call = g.ins().call(&[], &pair)?.node();
+    assert_eq!(g.result_types(call), pair);
+    Ok(())
+}
+
+#[test]
+fn the_limit_on_ids_holds_in_an_edited_graph_and_after_a_clear() -> Outcome {
+    let mut g = Graph::new();
+    let [x, old] = params(&mut g, [Type::I32; 2]);
+    g.replace(old, x)?;
+    g.set_id_limit(3);
+    assert_eq!(g.ins().three(x, x, old)?, g.ins().three(x, x, x)?);
+    g.clear();
+    let [x, y, z] = params(&mut g, [Type::I32; 3]);
+    assert!(matches!(g.ins().three(x, y, z).unwrap_err().kind(), ErrorKind::OutOfIds(3)));
+    Ok(())
 }
