@@ -87,6 +87,22 @@ pub fn run() {
             ids[..size].iter().for_each(|&id| _ = set.intern(Hand::Sub(id, ids[size])));
         },
     );
+    // Sixteen for each bucket, which is more than a filter can tell apart.
+    case(
+        "eight more users for each node",
+        1_000_000,
+        |g, size| {
+            let mut ids: Vec<_> =
+                (0..8).map(|index| g.ins().param(index, Type::I32).unwrap()).collect();
+            (7..size / 8).for_each(|n| ids.push(g.ins().sub(ids[n], ids[n]).unwrap()));
+            (0..size).for_each(|n| _ = g.ins().sub(ids[n / 8], ids[n % 8]).unwrap());
+        },
+        |set, size| {
+            let mut ids: Vec<_> = (0..8).map(|index| set.intern(Hand::Param(index))).collect();
+            (7..size / 8).for_each(|n| ids.push(set.intern(Hand::Sub(ids[n], ids[n]))));
+            (0..size).for_each(|n| _ = set.intern(Hand::Sub(ids[n / 8], ids[n % 8])));
+        },
+    );
     let long_lists = |name, build: fn(&mut Graph, &[NodeId]) -> NodeId| {
         case(
             name,
