@@ -124,9 +124,9 @@ fn a_check_sees_a_request_that_the_merge_would_drop() -> Outcome {
 fn a_check_sees_the_outcome_of_merges_inside_an_attribute() -> Outcome {
     let mut g = Graph::new();
     g.ins().within(Span(0, 1))?;
-    g.ins().across(&[Span(0, 1)])?;
+    g.ins().across([Span(0, 1)])?;
     refuses(&mut g, "empty", |g| g.ins().within(Span(2, 3)));
-    refuses(&mut g, "empty", |g| g.ins().across(&[Span(2, 3)]));
+    refuses(&mut g, "empty", |g| g.ins().across([Span(2, 3)]));
 
     g.ins().beside((7, Span(0, 5)))?;
     let beside = g.ins().beside((7, Span(2, 9)))?;
