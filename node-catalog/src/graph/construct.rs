@@ -1,6 +1,6 @@
 //! What a typed constructor calls if its node has attributes, given types or a list of operands.
 //!
-//! Its arguments are compared with stored attributes, and copied only for a new node.
+//! Its arguments are compared with stored attributes, and copied only for a new node or a `check`.
 
 use core::mem::needs_drop;
 

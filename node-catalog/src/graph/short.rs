@@ -2,7 +2,7 @@
 
 use super::draft::Request;
 use super::key::Key;
-use super::store::{Record, Store};
+use super::store::Store;
 use crate::table::rows::Signature;
 use crate::{NodeId, Type};
 
@@ -36,12 +36,11 @@ impl Short {
         if signature.stored_counts() > 0 || signature.commutative.is_some() {
             return None;
         }
-        let (mut len, mut opcodes) = (0, 0);
+        let mut len = 0;
         for &group in groups {
             for &id in group {
-                let record = store.records.get(id.index())?;
                 *self.words.get_mut(len)? = id;
-                (self.types[len], opcodes, len) = (record.ty, opcodes | record.opcode, len + 1);
+                len += 1;
             }
         }
         let mut end = len;
@@ -52,7 +51,7 @@ impl Short {
             }
         }
         let fits = signature.arity.allows(len) && signature.storage.given.allows(end - len);
-        if !fits || opcodes & Record::RETIRED != 0 {
+        if !fits || !store.gather(&self.words[..len], &mut self.types) {
             return None;
         }
         let (words, types, form) = (&self.words[..len], &self.types[..end], signature.storage.form);
