@@ -105,9 +105,7 @@ impl Draft {
         let signature = store.row(opcode);
         (self.opcode, self.signature) = (opcode, signature);
         self.words.clear();
-        if self.types.capacity() == 0 {
-            self.make_room();
-        }
+        self.make_room();
         match request {
             Request::Flat(_, operands, given) => {
                 self.fill_flat(store, operands, &[])?;
@@ -170,11 +168,19 @@ impl Draft {
         self.key().find(store, place, same)
     }
 
-    /// Saves a small graph its first few reallocations.
+    /// Room for any request that [`Short`](super::short::Short) could take.
+    #[inline]
+    pub fn make_room(&mut self) {
+        if self.results.capacity() < 16 {
+            self.grow();
+        }
+    }
+
     #[cold]
-    fn make_room(&mut self) {
+    fn grow(&mut self) {
         self.words.reserve(16);
         self.types.reserve(16);
+        self.results.reserve(16);
     }
 
     #[inline]

@@ -5,6 +5,7 @@
 //! can fail is checked before the first change.
 
 mod checks;
+mod plain;
 pub(crate) mod uses;
 
 use alloc::{collections::VecDeque, vec, vec::Vec};
@@ -204,6 +205,9 @@ impl AnyGraph {
                 cascade.pending.pop_front();
                 continue;
             };
+            if self.retarget(user, retired, cascade) {
+                continue;
+            }
             if !self.leave_index(user) {
                 let record = &self.store.records[user.index()];
                 self.store.records[user.index()].ty = self.store.resolve_type(record.ty);
@@ -219,6 +223,8 @@ impl AnyGraph {
     }
 
     fn propagate(&mut self, cascade: &mut Cascade) {
+        // A request through a replaced id takes the draft, and must not allocate if it is a hit.
+        self.draft.make_room();
         while let Some(user) = self.next_stale(cascade) {
             let Some(signature) = self.store.signature(self.store.record(user)) else { continue };
             self.draft.load(&self.store, user, signature);
@@ -267,11 +273,7 @@ impl AnyGraph {
                     self.pools.at_mut(pool).merge(self.store.record(survivor).attributes(), entry);
                     self.note_uses(survivor);
                 }
-                for (id, into) in self.store.ids(first).zip(self.store.ids(survivor)) {
-                    self.store.retire(id, Some(into));
-                    cascade.pending.push_back(id);
-                    cascade.merged.push((id, into));
-                }
+                self.merge(first, survivor, cascade);
             }
             (place, None) => {
                 place.into_iter().for_each(|place| self.store.index(place, first));
@@ -279,6 +281,15 @@ impl AnyGraph {
             }
         }
         self.note_uses(first);
+    }
+
+    /// Retires each id of a node that is outside the index, in favour of an equal node's.
+    fn merge(&mut self, first: NodeId, survivor: NodeId, cascade: &mut Cascade) {
+        for (id, into) in self.store.ids(first).zip(self.store.ids(survivor)) {
+            self.store.retire(id, Some(into));
+            cascade.pending.push_back(id);
+            cascade.merged.push((id, into));
+        }
     }
 
     fn survivors(&self, mut cascade: Cascade) -> Vec<(NodeId, NodeId)> {

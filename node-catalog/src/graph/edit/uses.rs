@@ -1,6 +1,7 @@
 //! Use lists. A graph has none until it is first asked for users or edited.
 
 use alloc::vec::Vec;
+use core::hint::select_unpredictable;
 
 use crate::{AnyGraph, NodeId};
 
@@ -90,20 +91,46 @@ impl Uses {
     fn link(&mut self, user: NodeId, targets: &[NodeId]) {
         let mut count = 0;
         for target in targets {
-            let head = target.0 * CELLS;
-            let next = self.cells[head as usize].next;
+            let next = self.cells[(target.0 * CELLS) as usize].next;
             // A user's edges are made together, so a repeat is at the head.
             if next != NONE && self.user(next) == user {
                 continue;
             }
             count += 1;
             let edge = if count < CELLS { user.0 * CELLS + count } else { self.add_further(user) };
-            *self.cell_mut(edge) = Cell { previous: head, next };
-            self.cells[head as usize].next = edge;
-            if next != NONE {
-                self.cell_mut(next).previous = edge;
-            }
+            self.insert(edge, target.0 * CELLS);
         }
+    }
+
+    /// [`Uses::link`] for the first `len` of `words`. It has no branch that could be mispredicted.
+    #[inline(always)]
+    fn link_inline(&mut self, user: NodeId, words: [NodeId; 3], len: usize) {
+        let [a, b, c] = words;
+        let mut edge = user.0 * CELLS + 1;
+        for (target, is_needed) in
+            [(a, len > 0), (b, (len > 1) & (b != a)), (c, (len > 2) & (c != a) & (c != b))]
+        {
+            // An edge that is not needed is linked to itself, and so stays as it was.
+            self.insert(edge, select_unpredictable(is_needed, target.0.wrapping_mul(CELLS), edge));
+            self.cells[edge as usize].previous |= u32::from(is_needed).wrapping_sub(1);
+            edge += u32::from(is_needed);
+        }
+    }
+
+    /// Makes `edge` the first of the list at `head`.
+    #[inline(always)]
+    fn insert(&mut self, edge: u32, head: u32) {
+        let next = core::mem::replace(&mut self.cells[head as usize].next, edge);
+        self.cell_mut(select_unpredictable(next == NONE, edge, next)).previous = edge;
+        *self.cell_mut(edge) = Cell { previous: head, next };
+    }
+
+    /// Makes the first user of `from` a user of `to` instead. It must not be one already.
+    #[inline]
+    pub(super) fn move_first(&mut self, from: NodeId, to: NodeId) {
+        let edge = self.cells[(from.0 * CELLS) as usize].next;
+        self.bypass(*self.cell(edge));
+        self.insert(edge, to.0 * CELLS);
     }
 
     fn add_further(&mut self, user: NodeId) -> u32 {
@@ -168,12 +195,26 @@ impl AnyGraph {
             uses.cover(self.id_bound());
             let mut targets = Vec::new();
             for user in self.store.firsts() {
-                targets.clear();
-                self.dependencies(user, &mut targets);
-                uses.link(user, &targets);
+                match self.inline_dependencies(user) {
+                    Some((words, len)) => uses.link_inline(user, words, len),
+                    None => {
+                        targets.clear();
+                        self.dependencies(user, &mut targets);
+                        uses.link(user, &targets);
+                    }
+                }
             }
             uses
         })
+    }
+
+    /// A node's words and how many of them are operands, if it depends on nothing else.
+    #[inline(always)]
+    fn inline_dependencies(&self, first: NodeId) -> Option<([NodeId; 3], usize)> {
+        let record = self.store.record(first);
+        let signature = self.store.signature(record)?;
+        (signature.storage.form.inline && !self.store.has_declared_types)
+            .then_some((record.words, signature.arity.min))
     }
 
     /// Brings the use lists, if there are any, up to date with what a node now depends on.
@@ -194,11 +235,17 @@ impl AnyGraph {
 
     #[inline(never)]
     fn relink(&mut self, first: NodeId) {
-        let is_live = self.store.handle(first).is_some();
+        let (is_live, inline) =
+            (self.store.handle(first).is_some(), self.inline_dependencies(first));
         let Some(uses) = self.store.uses.0.get_mut() else { return };
         uses.cover(self.store.records.len());
         uses.unlink(first);
-        if is_live {
+        if !is_live {
+            return;
+        }
+        if let Some((words, len)) = inline {
+            uses.link_inline(first, words, len);
+        } else {
             let mut targets = core::mem::take(&mut uses.scratch);
             targets.clear();
             self.dependencies(first, &mut targets);

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use node_catalog::operand::{MachineOperand, Register};
-use node_catalog::{Type, Value, memory, shader};
+use node_catalog::{NodeId, Type, Value, memory, shader};
 use test_tables::forms::{Callee, Graph, Opcode};
 
 use crate::support::{Outcome, aligned, memory_and_address, with_params};
@@ -67,6 +67,23 @@ fn a_hit_allocates_nothing() -> Outcome {
     // The same once there are use lists.
     assert_eq!(g.users(address).count(), 1);
     hits_freely(|| g.ins().call(memory, &many, &[y], &callee, &[Type::I32; 9]));
+    Ok(())
+}
+
+#[test]
+fn a_first_hit_through_a_replaced_id_allocates_nothing() -> Outcome {
+    let requests: [fn(&mut Graph, NodeId) -> Outcome<NodeId>; 4] = [
+        |g, id| g.ins().neg_i(id),
+        |g, id| g.ins().sub_i(id, id, 0, 0),
+        |g, id| g.ins().sum(id, &[id; 5]),
+        |g, id| g.ins().sum(id, &[id; 50]),
+    ];
+    for request in requests {
+        let (mut g, [old, new]) = with_params();
+        g.replace(old, new)?;
+        let built = request(&mut g, new)?;
+        assert_eq!(allocations(|| request(&mut g, old)), (built, 0));
+    }
     Ok(())
 }
 

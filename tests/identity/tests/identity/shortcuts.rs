@@ -17,6 +17,8 @@ mod near {
         op Lane<Int> (from: vec) { index: u8 } -> lane;
         op Late (first: memory?, x: i32, a: i32, b: i32) -> i32 [commutative(a, b)];
         op Four (x: i32, y: i32, a: i32, b: i32) -> i32 [commutative(a, b)];
+        op Minus (a: i32) -> i32;
+        op Plus (a: i32, b: i32) -> i32 [commutative];
         op Three (a: i32, b: i32, c: i32) -> i32;
         op Call (arguments: any*) -> given*;
     }
@@ -132,5 +134,31 @@ fn the_limit_on_ids_holds_in_an_edited_graph_and_after_a_clear() -> Outcome {
     g.clear();
     let [x, y, z] = params(&mut g, [Type::I32; 3]);
     assert!(matches!(g.ins().three(x, y, z).unwrap_err().kind(), ErrorKind::OutOfIds(3)));
+    Ok(())
+}
+
+#[test]
+fn a_replacement_gives_the_graph_that_would_have_been_built() -> Outcome {
+    // Every way for three operands to be, or not to be, the old id, the new one and a third.
+    let build = |g: &mut Graph, ids: [NodeId; 3]| -> Outcome<Vec<NodeId>> {
+        let choices = (0..27).map(|n| [n % 3, n / 3 % 3, n / 9].map(|choice| ids[choice]));
+        let nodes = choices.map(|[a, b, c]| {
+            let (three, minus) = (g.ins().three(a, b, c)?, g.ins().minus(c)?);
+            let plus = g.ins().plus(a, b)?;
+            g.ins().three(plus, three, minus)
+        });
+        nodes.collect()
+    };
+    for (old, new) in [(0, 1), (0, 2), (1, 0), (1, 2), (2, 0), (2, 1)] {
+        let mut g = Graph::new();
+        let mut ids = params(&mut g, [Type::I32; 3]);
+        let roots = build(&mut g, ids)?;
+        g.replace(ids[old], ids[new])?;
+        g.verify()?;
+        ids[old] = ids[new];
+        let (id_bound, roots) = (g.id_bound(), roots.iter().map(|&root| g.resolve(root)).collect());
+        assert_eq!((build(&mut g, ids)?, g.id_bound()), (roots, id_bound));
+        assert_eq!(g.len(), 2 + 8 + 2 + 3 + 8);
+    }
     Ok(())
 }

@@ -1,11 +1,15 @@
 //! Edits must cost what they touch, and memory must stay level under load.
 
+mod by_hand;
+
 use fastrand::Rng;
 use node_catalog::{NodeId, Type};
 
+use self::by_hand::Editable;
 use crate::heap;
+use crate::interning::Interner;
 use crate::interning::trace::ir::{Graph, Opcode};
-use crate::interning::trace::{Workload, by_constructor, replay, splat};
+use crate::interning::trace::{Request, Workload, by_constructor, by_hand, replay, splat};
 use crate::measure::{at_most, header, race, row, timed};
 
 /// `work` gives the time for `size` units of it.
@@ -14,44 +18,67 @@ fn growth(name: &str, size: usize, work: impl Fn(usize) -> f64) {
     row(name, &[tenth, whole], at_most(whole / tenth, 2.0));
 }
 
+fn trace_of(nodes: usize) -> Vec<Request> {
+    Workload { repeats: 0, ..Workload::shaped("", nodes) }.trace(1)
+}
+
 fn graph_of(nodes: usize) -> (Graph, Vec<NodeId>) {
-    let g: Graph = replay(
-        &Workload { repeats: 0, ..Workload::shaped("", nodes) }.trace(1),
-        &mut Vec::new(),
-        by_constructor,
-    );
+    let g: Graph = replay(&trace_of(nodes), &mut Vec::new(), by_constructor);
     let ids = g.nodes().collect();
     (g, ids)
 }
 
-/// The time for `size` replacements in each of some graphs, which have ten times as many nodes.
-fn replacements(graphs: usize, size: usize) -> f64 {
+/// Our time and the peer's for each of `size` replacements at random, among ten times as many nodes.
+fn replacements(size: usize) -> [f64; 2] {
     let ((g, ids), mut rng) = (graph_of(10 * size), Rng::with_seed(2));
-    let edits = (0..graphs * size).map(|turn| {
-        let old = rng.usize(100..ids.len());
-        (turn % graphs, ids[old], ids[old - 1 - old % 50])
-    });
-    let (edits, mut graphs): (Vec<_>, _) = (edits.collect(), vec![g; graphs]);
+    let peer: Editable = replay(&trace_of(10 * size), &mut Vec::new(), by_hand);
+    let olds = (0..size).map(|_| rng.usize(100..ids.len()));
+    let mut edits: Vec<_> = olds.map(|old| (ids[old], ids[old - 1 - old % 50])).collect();
     // After earlier replacements, a few would make a cycle.
-    let replace = |&&(graph, old, new): &&(usize, _, _)| graphs[graph].replace(old, new).is_ok();
-    let (time, done) = timed(|| edits.iter().filter(replace).count());
-    assert!(done > edits.len() * 99 / 100);
-    time
+    let mut trial = g.clone();
+    edits.retain(|&(old, new)| trial.replace(old, new).is_ok());
+    assert!(edits.len() > size * 99 / 100);
+    drop(trial);
+
+    let ours = &mut || {
+        let mut g = g.clone();
+        timed(|| {
+            edits.iter().for_each(|&(old, new)| _ = g.replace(old, new).unwrap());
+            g.len()
+        })
+    };
+    let by_hand = &mut || {
+        let mut peer = peer.clone();
+        timed(|| {
+            peer.list_users();
+            edits
+                .iter()
+                .for_each(|(old, new)| peer.replace(old.index() as u32, new.index() as u32));
+            peer.len()
+        })
+    };
+    race(edits.len(), [ours, by_hand])
 }
 
 pub fn run() {
     header(
+        "Nanoseconds for a replacement, use lists included:",
+        &["Replacements at random", "node-catalog", "By hand", "Speed", "Growth, ours and by hand"],
+    );
+    let mut before = None;
+    for size in [1_000, 10_000, 100_000] {
+        let times @ [ours, peer] = replacements(size);
+        let growth = before.replace(times).map_or(String::new(), |[our_last, peer_last]| {
+            format!("{:.2}×, {:.2}×", ours / our_last, peer / peer_last)
+        });
+        let verdict = format!("{:.2}× | {growth}", peer / ours);
+        row(format!("{size} among {} nodes", 10 * size), &times, verdict);
+    }
+
+    header(
         "Nanoseconds for each, use lists included:",
         &["Work", "At a tenth", "At full size", "Growth"],
     );
-    growth("100,000 replacements at random among a million nodes", 100_000, |size| {
-        replacements(1, size)
-    });
-    // Ten small graphs miss the cache as often as one large one.
-    growth("the same, with ten graphs of a tenth taking turns", 100_000, |size| {
-        let graphs = 100_000 / size;
-        replacements(graphs, size) / graphs as f64
-    });
     growth("a million users of one replaced operand", 1_000_000, |size| {
         let mut g = Graph::new();
         let [old, new] = [0, 1].map(|index| g.ins().param(index, Type::F32X4).unwrap());
