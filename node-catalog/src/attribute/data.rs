@@ -160,6 +160,7 @@ fn write_joined<W: DataWriter, T>(
 }
 
 impl<T: Attribute> From<T> for Data {
+    #[inline]
     fn from(attribute: T) -> Data {
         attribute.to_data()
     }
@@ -180,14 +181,15 @@ impl DataError {
 
     /// Refuses fields that are not in `known` or are there twice, since those would be lost.
     pub(crate) fn check_names<'a>(
-        fields: &[(Cow<'static, str>, Data)],
+        fields: &[(impl AsRef<str>, Data)],
         known: impl Iterator<Item = &'a str> + Clone,
     ) -> Result<(), DataError> {
         for (position, (name, _)) in fields.iter().enumerate() {
+            let name = name.as_ref();
             if !known.clone().any(|known| known == name) {
                 return Err(DataError(format!("there is no field `{name}`")));
             }
-            if fields[..position].iter().any(|(earlier, _)| earlier == name) {
+            if fields[..position].iter().any(|(earlier, _)| earlier.as_ref() == name) {
                 return Err(DataError(format!("`{name}` is given twice")));
             }
         }

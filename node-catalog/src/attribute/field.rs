@@ -223,8 +223,14 @@ impl<T, C: Codec<T>, M: Marks<T>> Field<T, C, M> {
 
     /// Reads the field called `name`, or takes its default.
     pub fn from_fields(fields: &[(Cow<'static, str>, Data)], name: &str) -> Result<T, DataError> {
+        Self::from_data(find(fields, name), name)
+    }
+
+    /// Reads the field from `data`, or takes its default.
+    #[inline]
+    pub fn from_data(data: Option<&Data>, name: &str) -> Result<T, DataError> {
         // No closures: a debug build would compile an adapter for each, for every field.
-        match find(fields, name) {
+        match data {
             Some(data) => match C::from_data(data) {
                 Err(error) => Err(error.within(name)),
                 value => value,

@@ -4,7 +4,7 @@
 //! `(A, (B, ()))`. Constructors and views use a [`Pool`] directly. Algorithms that know no catalog
 //! use it as an [`AnyPool`].
 
-use alloc::{borrow::Cow, vec::Vec};
+use alloc::vec::Vec;
 use core::any::Any;
 use core::cmp::Ordering;
 use core::hash::{BuildHasher, Hasher};
@@ -88,6 +88,9 @@ pub fn common_pools() -> [alloc::boxed::Box<dyn AnyPool>; 2] {
     [pool::<u32>(), pool::<crate::Value>()]
 }
 
+/// What was given for the attribute at a position.
+pub type DataAt<'a, 'data> = &'a dyn Fn(usize) -> Option<&'data Data>;
+
 pub trait FieldList: Sized + 'static {
     type Values: Clone + Send + Sync + Positions + Arguments<Self>;
 
@@ -95,10 +98,8 @@ pub trait FieldList: Sized + 'static {
     const MERGED: Merged;
 
     fn to_fields(values: &Self::Values, names: &[AttributeInfo], fields: &mut Fields);
-    fn from_fields(
-        fields: &[(Cow<'static, str>, Data)],
-        names: &[AttributeInfo],
-    ) -> Result<Self::Values, DataError>;
+    /// Reads the last `LEN` of the fields `names`.
+    fn from_data(data: DataAt<'_, '_>, names: &[AttributeInfo]) -> Result<Self::Values, DataError>;
     fn schemas(names: &[AttributeInfo], schemas: &mut Vec<FieldSchema>);
 }
 
@@ -110,7 +111,7 @@ impl FieldList for () {
 
     fn to_fields((): &(), _: &[AttributeInfo], _: &mut Fields) {}
 
-    fn from_fields(_: &[(Cow<'static, str>, Data)], _: &[AttributeInfo]) -> Result<(), DataError> {
+    fn from_data(_: DataAt<'_, '_>, _: &[AttributeInfo]) -> Result<(), DataError> {
         Ok(())
     }
 
@@ -134,12 +135,11 @@ where
         Rest::to_fields(rest, &names[1..], fields);
     }
 
-    fn from_fields(
-        fields: &[(Cow<'static, str>, Data)],
-        names: &[AttributeInfo],
-    ) -> Result<Self::Values, DataError> {
-        let value = Field::<T, C, M>::from_fields(fields, names[0].name)?;
-        Ok((value, Rest::from_fields(fields, &names[1..])?))
+    #[inline]
+    fn from_data(data: DataAt<'_, '_>, names: &[AttributeInfo]) -> Result<Self::Values, DataError> {
+        let position = names.len() - Self::LEN;
+        let value = Field::<T, C, M>::from_data(data(position), names[position].name)?;
+        Ok((value, Rest::from_data(data, names)?))
     }
 
     fn schemas(names: &[AttributeInfo], schemas: &mut Vec<FieldSchema>) {
@@ -287,9 +287,9 @@ pub trait AnyPool {
     fn replace_by_last(&mut self, index: u32);
     fn to_fields(&self, index: u32, names: &[AttributeInfo]) -> Fields;
     fn schemas(&self, names: &[AttributeInfo]) -> Vec<FieldSchema>;
-    fn push_fields(
+    fn push_data(
         &mut self,
-        fields: &[(Cow<'static, str>, Data)],
+        data: DataAt<'_, '_>,
         names: &[AttributeInfo],
     ) -> Result<u32, DataError>;
     /// Adds a copy of an entry of another graph, unless it has other fields.
@@ -299,13 +299,14 @@ pub trait AnyPool {
 }
 
 impl dyn AnyPool + '_ {
+    /// `fields` are as [`AnyPool::to_fields`] gives them.
     pub(crate) fn set_fields(
         &mut self,
         index: u32,
         fields: &Fields,
         names: &[AttributeInfo],
     ) -> Result<(), DataError> {
-        self.push_fields(fields, names)?;
+        self.push_data(&|position| Some(&fields[position].1), names)?;
         self.replace_by_last(index);
         Ok(())
     }
@@ -370,12 +371,12 @@ impl<L: FieldList> AnyPool for Pool<L> {
         schemas
     }
 
-    fn push_fields(
+    fn push_data(
         &mut self,
-        fields: &[(Cow<'static, str>, Data)],
+        data: DataAt<'_, '_>,
         names: &[AttributeInfo],
     ) -> Result<u32, DataError> {
-        Ok(self.push(L::from_fields(fields, names)?))
+        Ok(self.push(L::from_data(data, names)?))
     }
 
     fn push_copy(&mut self, values: &dyn Positions) -> Option<u32> {

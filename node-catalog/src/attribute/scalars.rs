@@ -25,11 +25,13 @@ macro_rules! keyed {
                 ({ let $this = self; $key }) == ({ let $this = other; $key })
             }
 
+            #[inline]
             fn to_data(&self) -> Data {
                 let $this = self;
                 $to
             }
 
+            #[inline]
             fn from_data($data: &Data) -> Result<Self, DataError> {
                 $from.ok_or_else(|| $data.mismatch($wanted))
             }

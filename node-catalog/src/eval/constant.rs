@@ -73,7 +73,7 @@ impl AnyGraph {
             let built = match self.pools.at_mut(pool).push_copy(&(value.clone(), ())) {
                 Some(staged) => Some(self.staged(request, Some(staged))).filter(is_final),
                 None => spellings(value)
-                    .map(|data| self.build_request(request, &[(attribute.name.into(), data)]))
+                    .map(|data| self.build_request(request, &[(attribute.name, data)]))
                     .find(is_final),
             };
             if built.is_some() {

@@ -10,6 +10,7 @@ use super::fixed::{Fixed, Row};
 use super::key::{HasKey, Key};
 use super::short::Short;
 use super::typing::Attributes;
+use crate::table::rows::BeyondPlan;
 use crate::{Error, NodeId, Type};
 
 impl AnyGraph {
@@ -86,7 +87,8 @@ impl AnyGraph {
             return self
                 .drafted::<()>(request, |graph, key, results| graph.intern_bare(&key, results));
         };
-        let index = staged.map_or_else(|| self.stage_fields(request.opcode(), &[]), Ok)?;
+        let index =
+            staged.map_or_else(|| self.stage_fields(request.opcode(), &[] as &[(&str, _)]), Ok)?;
         let ids = self.store.records.len();
         let built = self.intern_staged(request, pool, index);
         if self.store.records.len() == ids {
@@ -103,21 +105,63 @@ impl AnyGraph {
         index: u32,
     ) -> Result<NodeId, Error> {
         self.settle_attributes(request.opcode(), pool, index)?;
-        self.drafted::<()>(request, |graph, key, results| {
-            let entries = graph.pools.at(pool);
-            let place = key.place(&graph.store, entries.key_hash(index));
-            let same = |other| entries.same_key(index, other);
-            let id = match place.and_then(|place| key.find(&graph.store, place, same)) {
-                Some(id) if !entries.merges() => return Ok(id),
-                Some(id) => graph.merge_staged(&key, results, pool, index, id).map(|()| id)?,
-                None => {
-                    graph.check(&key, Attributes::Pooled(index), results)?;
-                    graph.store.append(key, results, index, place)?
+        // Leaves are the commonest nodes with attributes, and quicker with their lengths known.
+        if self.store.row(request.opcode()).storage.form.inline {
+            match request {
+                Request::Flat(opcode, [], []) if let Some(leaf) = self.leaf::<0>(opcode, &[]) => {
+                    return self.intern_entry(&leaf, &mut [Type::VOID], pool, index);
                 }
-            };
-            graph.note_uses(id);
-            Ok(id)
+                Request::Flat(opcode, [], given @ [_])
+                    if let Some(leaf) = self.leaf::<1>(opcode, given) =>
+                {
+                    return self.intern_entry(&leaf, &mut [Type::VOID], pool, index);
+                }
+                _ => {}
+            }
+        }
+        self.drafted::<()>(request, |graph, key, results| {
+            graph.intern_entry(&key, results, pool, index)
         })
+    }
+
+    #[inline(always)]
+    fn leaf<const GIVEN: usize>(
+        &self,
+        opcode: u16,
+        given: &[Type],
+    ) -> Option<Fixed<0, GIVEN, 1, (), ()>> {
+        let signature = self.store.row(opcode);
+        let fits = signature.arity.min == 0 && signature.storage.given.min == GIVEN;
+        Fixed::new(&self.store, opcode, [], given).filter(|_| fits)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn intern_entry(
+        &mut self,
+        request: &impl HasKey,
+        results: &mut [Type],
+        pool: u16,
+        index: u32,
+    ) -> Result<NodeId, Error> {
+        let (key, entries) = (request.key(), self.pools.at(pool));
+        let place = key.place(&self.store, entries.key_hash(index));
+        let same = |other| entries.same_key(index, other);
+        let id = match place {
+            Some(place) if let Some(id) = key.find(&self.store, place, same) => {
+                if !entries.merges() {
+                    return Ok(id);
+                }
+                self.merge_staged(&request.copy().key(), results, pool, index, id).map(|()| id)?
+            }
+            _ => {
+                let is_read = key.signature.storage.beyond_plan != BeyondPlan::Nothing;
+                let attributes = if is_read { entries.get(index) } else { &() };
+                self.check(request, Attributes::Held(attributes), results)?;
+                self.store.append(key, results, index, place)?
+            }
+        };
+        self.note_uses(id);
+        Ok(id)
     }
 
     /// Merges the entry `index` into the attributes of `id`, unless a `check` refuses it or the outcome.

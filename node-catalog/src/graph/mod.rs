@@ -28,7 +28,6 @@ pub(crate) mod store;
 pub(crate) mod typing;
 mod verify;
 
-use alloc::vec::Vec;
 use core::fmt;
 use core::ops::{Deref, DerefMut};
 
@@ -39,7 +38,7 @@ pub use fingerprint::Fingerprint;
 pub use id::{IdMap, NodeId, NodeMap, Results};
 pub use parts::Parts;
 
-use self::draft::{Draft, Request};
+use self::draft::Draft;
 use self::fixed::Row;
 use self::reader::Reader;
 use self::store::Store;
@@ -112,6 +111,7 @@ impl<O: Catalog> Graph<O> {
     ///
     /// # Errors
     /// As for `build`, or if an attribute is missing, unknown or of another type.
+    #[inline]
     pub fn build_with(
         &mut self,
         opcode: O,
@@ -119,12 +119,7 @@ impl<O: Catalog> Graph<O> {
         attributes: &[(&'static str, Data)],
         types: &[Type],
     ) -> Result<NodeId, Error> {
-        let request = Request::Flat(opcode.index() as u16, operands, types);
-        let field = |(name, data): &(&'static str, Data)| ((*name).into(), data.clone());
-        match attributes {
-            [only] => self.build_request(request, &[field(only)]),
-            _ => self.build_request(request, &attributes.iter().map(field).collect::<Vec<_>>()),
-        }
+        self.build_named(opcode.index() as u16, operands, attributes, types)
     }
 
     /// The node's opcode.

@@ -1,6 +1,6 @@
 //! Nodes taken apart and put together at run time.
 
-use alloc::{borrow::Cow, vec::Vec};
+use alloc::vec::Vec;
 
 use super::{AnyGraph, draft::Request};
 use crate::attribute::{Data, DataError, FieldSchema, Fields};
@@ -91,10 +91,22 @@ impl AnyGraph {
         )
     }
 
+    /// Not generic, so that a user's crate need not compile it.
+    pub(super) fn build_named(
+        &mut self,
+        opcode: u16,
+        operands: &[NodeId],
+        attributes: &[(&str, Data)],
+        types: &[Type],
+    ) -> Result<NodeId, Error> {
+        self.build_request(Request::Flat(opcode, operands, types), attributes)
+    }
+
+    #[inline]
     pub(crate) fn build_request(
         &mut self,
         request: Request<'_>,
-        attributes: &[(Cow<'static, str>, Data)],
+        attributes: &[(impl AsRef<str>, Data)],
     ) -> Result<NodeId, Error> {
         match (request, attributes) {
             (Request::Flat(opcode, operands, []), []) => self.build_flat(opcode, operands),
@@ -128,18 +140,33 @@ impl AnyGraph {
     }
 
     /// Puts attributes at the end of their pool.
+    #[inline]
     pub(crate) fn stage_fields(
         &mut self,
         opcode: u16,
-        fields: &[(Cow<'static, str>, Data)],
+        fields: &[(impl AsRef<str>, Data)],
     ) -> Result<u32, Error> {
-        let info = self.table().opcode_at(opcode.into());
-        let names = info.attributes();
-        let staged = DataError::check_names(fields, names.iter().map(|attribute| attribute.name))
-            .and_then(|()| match info.signature().storage.pool {
-                Some(pool) => self.pools.at_mut(pool).push_fields(fields, names),
-                None => Ok(0),
-            });
-        staged.map_err(|error| error.of(info))
+        let signature = self.store.row(opcode);
+        let names = signature.attributes;
+        let is_at = |(name, _): &(_, Data), position: usize| {
+            let (name, own): (&str, _) = (AsRef::as_ref(name), names[position].name);
+            // Names are too short to be worth a call to `memcmp`.
+            name.len() == own.len() && name.bytes().zip(own.bytes()).all(|(a, b)| a == b)
+        };
+        let in_order =
+            fields.len() <= names.len() && fields.iter().zip(0..).all(|(it, at)| is_at(it, at));
+        let data = |position: usize| match in_order {
+            true => fields.get(position).map(|(_, data)| data),
+            false => fields.iter().find(|it| is_at(it, position)).map(|(_, data)| data),
+        };
+        let checked = match in_order {
+            true => Ok(()),
+            false => DataError::check_names(fields, names.iter().map(|attribute| attribute.name)),
+        };
+        let staged = checked.and_then(|()| match signature.storage.pool {
+            Some(pool) => self.pools.at_mut(pool).push_data(&data, names),
+            None => Ok(0),
+        });
+        staged.map_err(|error| error.of(self.table().opcode_at(opcode.into())))
     }
 }

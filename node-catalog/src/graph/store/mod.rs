@@ -330,11 +330,10 @@ impl Store {
             self.check_room()?;
         }
         // Before any other write, so that the optimiser still knows what the search has read.
-        let (tag, next) = place.map_or(
-            (0, END),
-            #[inline(always)]
-            |place| self.admit(place, first),
-        );
+        let (tag, next) = match place {
+            Some(place) => self.admit(place, first),
+            None => (0, END),
+        };
         let words = self.store_operands(key, results, first, attributes);
         let ty = results.first().copied().unwrap_or(Type::VOID);
         if ty == Type::TYPE {

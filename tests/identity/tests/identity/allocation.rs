@@ -55,6 +55,8 @@ fn a_hit_allocates_nothing() -> Outcome {
     hits_freely(|| g.ins().add_i(x, y));
     hits_freely(|| g.build(Opcode::AddI, &[y, x]));
     hits_freely(|| g.ins().add_carry_i(x, y));
+    let named = [("line", 7u32.into()), ("flags", 1u8.into())];
+    hits_freely(|| g.build_with(Opcode::SubI, &[x, y], &named, &[]));
     hits_freely(|| g.ins().sum(x, &many));
     hits_freely(|| g.build(Opcode::Sum, &many));
     hits_freely(|| g.ins().const_(&long));
