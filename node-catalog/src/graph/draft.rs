@@ -231,6 +231,8 @@ impl Draft {
             let ids = &self.words[span.clone()];
             if may_skip && operand.ty == TypeRule::Any {
                 are_live &= are_below(ids, id_bound);
+            } else if let Some(ty) = store.common_type(ids) {
+                self.types[span].fill(ty);
             } else {
                 are_live &= store.gather(ids, &mut self.types[span]);
             }

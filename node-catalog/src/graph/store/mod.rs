@@ -173,6 +173,16 @@ impl Store {
         }
     }
 
+    /// The type of all of `ids`, if they are live and have one. It is quicker to test than to gather.
+    pub fn common_type(&self, ids: &[NodeId]) -> Option<Type> {
+        let records = self.records.as_slice();
+        let ty = records.get(ids.first()?.index()).filter(|_| !self.has_retired_ids)?.ty;
+        let has_it = |id: &NodeId| records.get(id.index()).is_some_and(|record| record.ty == ty);
+        let (rounds, rest) = ids.as_chunks::<8>();
+        (rounds.iter().all(|round| round.iter().all(has_it)) && rest.iter().all(has_it))
+            .then_some(ty)
+    }
+
     #[inline]
     pub fn row(&self, opcode: u16) -> &'static Signature {
         self.signatures[usize::from(opcode)]
