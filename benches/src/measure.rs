@@ -59,7 +59,7 @@ pub fn row(name: impl Display, figures: &[f64], verdict: impl Display) {
     let cell = |figure: &f64| match figure {
         ..10.0 => format!("{figure:.2}"),
         ..100.0 => format!("{figure:.1}"),
-        _ if figure.is_nan() => "not run".into(),
+        _ if figure.is_nan() => "–".into(),
         _ => format!("{figure:.0}"),
     };
     println!(

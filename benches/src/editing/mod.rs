@@ -28,12 +28,15 @@ fn graph_of(nodes: usize) -> (Graph, Vec<NodeId>) {
     (g, ids)
 }
 
-/// Our time and the peer's for each of `size` replacements at random, among ten times as many nodes.
-fn replacements(size: usize) -> [f64; 2] {
+/// Our time and the peer's for each of `size` replacements among ten times as many nodes.
+fn replacements(size: usize, in_order: bool) -> [f64; 2] {
     let ((g, ids), mut rng) = (graph_of(10 * size), Rng::with_seed(2));
     let peer: Editable = replay(&trace_of(10 * size), &mut Vec::new(), by_hand);
     let olds = (0..size).map(|_| rng.usize(100..ids.len()));
     let mut edits: Vec<_> = olds.map(|old| (ids[old], ids[old - 1 - old % 50])).collect();
+    if in_order {
+        edits.sort();
+    }
     // After earlier replacements, a few would make a cycle.
     let mut trial = g.clone();
     edits.retain(|&(old, new)| trial.replace(old, new).is_ok());
@@ -63,16 +66,18 @@ fn replacements(size: usize) -> [f64; 2] {
 pub fn run() {
     header(
         "Nanoseconds for a replacement, use lists included:",
-        &["Replacements at random", "node-catalog", "By hand", "Speed", "Growth, ours and by hand"],
+        &["Replacements", "node-catalog", "By hand", "Our growth", "Its growth", "Speed"],
     );
-    let mut before = None;
-    for size in [1_000, 10_000, 100_000] {
-        let times @ [ours, peer] = replacements(size);
-        let growth = before.replace(times).map_or(String::new(), |[our_last, peer_last]| {
-            format!("{:.2}×, {:.2}×", ours / our_last, peer / peer_last)
-        });
-        let verdict = format!("{:.2}× | {growth}", peer / ours);
-        row(format!("{size} among {} nodes", 10 * size), &times, verdict);
+    for (order, sizes) in
+        [("in order", &[10_000, 100_000][..]), ("at random", &[10_000, 100_000, 1_000_000])]
+    {
+        let mut last = [f64::NAN; 2];
+        for &size in sizes {
+            let [ours, peer] = replacements(size, order == "in order");
+            let figures = [ours, peer, ours / last[0], peer / last[1]];
+            row(format!("{size} {order}"), &figures, format!("{:.2}×", peer / ours));
+            last = [ours, peer];
+        }
     }
 
     header(

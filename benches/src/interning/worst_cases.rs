@@ -4,7 +4,7 @@ use node_catalog::{NodeId, Type, Value};
 
 use self::ir::Graph;
 use super::{IndexSet, Interner};
-use crate::measure::{at_least, at_most, header, race, row, timed};
+use crate::measure::{at_least, header, race, row, timed};
 
 mod ir {
     node_catalog::catalog! {
@@ -141,30 +141,20 @@ pub fn run() {
 
 /// Asks again for the same hundred types, among ever more others.
 pub fn types() {
-    let among = |count: u32| {
-        let mut g = Graph::new();
-        (0..count).for_each(|length| _ = g.ins().array(Type::I32, length).unwrap());
-        move || {
-            timed(|| {
-                (0..100_000)
-                    .for_each(|n| _ = g.ins().array(Type::I32, n % 100 * (count / 100)).unwrap())
-            })
-        }
-    };
-    header(
-        "Nanoseconds to ask for a type:",
-        &[
-            "Work",
-            "Among 100",
-            "Among 2,000",
-            "Among 100,000",
-            "Among a million",
-            "From 100 to 100,000",
-        ],
-    );
-    let times = race(
-        100_000,
-        [&mut among(100), &mut among(2000), &mut among(100_000), &mut among(1_000_000)],
-    );
-    row("an array type", &times, at_most(times[2] / times[0], 1.5));
+    header("Nanoseconds to ask for a type:", &["Among", "node-catalog", "`IndexSet`", "Speed"]);
+    for count in [100, 2000, 100_000, 1_000_000] {
+        let (mut g, mut set) = (Graph::new(), IndexSet::default());
+        let mut ours = |length| g.ins().array(Type::I32, length).unwrap().node().unwrap().index();
+        let mut peer = |length| set.intern((Type::I32, length)) as usize;
+        (0..count).for_each(|length| assert_eq!(ours(length), peer(length)));
+        let lengths = || (0..100_000).map(|n| n % 100 * (count / 100));
+        let times = race(
+            100_000,
+            [
+                &mut || timed(|| lengths().map(&mut ours).sum::<usize>()),
+                &mut || timed(|| lengths().map(&mut peer).sum()),
+            ],
+        );
+        row(count, &times, format!("{:.2}×", times[1] / times[0]));
+    }
 }
