@@ -20,6 +20,7 @@ impl AnyGraph {
         let store = &mut self.store;
         let record @ Record { opcode, words, .. } = *store.record(user);
         let Some(signature) = store.signature(&record) else { return false };
+        // Any other row has a count that no record has.
         let Some(before) = words.get(..signature.storage.plain.into()) else { return false };
         if store.record(retired).ty == Type::TYPE {
             return false;
