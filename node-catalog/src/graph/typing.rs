@@ -220,7 +220,8 @@ impl AnyGraph {
         let (Some(value), [ty]) = (constant_value(attributes), &mut *results) else {
             return Ok(());
         };
-        if *ty != Type::VOID && *ty != value.ty() {
+        let is_open = *ty == Type::VOID && key.given().is_empty();
+        if !is_open && *ty != value.ty() {
             let (expected, found) = (self.type_name(*ty), value.ty().to_string());
             let (opcode, place) = (key.name(&self.store), "the value".into());
             return Err(ErrorKind::WrongType { opcode, place, expected, found }.into());

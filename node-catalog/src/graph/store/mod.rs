@@ -346,7 +346,7 @@ impl Store {
         };
         let words = self.store_operands(key, results, first, attributes);
         let ty = results.first().copied().unwrap_or(Type::VOID);
-        if ty == Type::TYPE {
+        if results.contains(&Type::TYPE) {
             self.has_declared_types = true;
         }
         self.push(Record { opcode: key.opcode, tag, ty, next, words });

@@ -1,6 +1,6 @@
 //! Rows that are near to having a quicker way to their nodes, and must not take it.
 
-use node_catalog::{ErrorKind, NodeId, Type};
+use node_catalog::{ErrorKind, NodeId, Type, Value};
 
 use self::near::{Graph, Opcode};
 use crate::support::{Outcome, refuses};
@@ -20,6 +20,11 @@ mod near {
         op Minus (a: i32) -> i32;
         op Plus (a: i32, b: i32) -> i32 [commutative];
         op Three (a: i32, b: i32, c: i32) -> i32;
+        op Copy (a: T) -> T;
+        op Sum (terms: i32*) -> i32;
+        op Tagged { a: u8 = 0, ab: u8 = 0 } -> i32;
+        op Const { value: node_catalog::Value } -> given [constant];
+        op Two -> (a: i32, b: given);
         op Call (arguments: any*) -> given*;
     }
 }
@@ -161,4 +166,78 @@ fn a_replacement_gives_the_graph_that_would_have_been_built() -> Outcome {
         assert_eq!(g.len(), 2 + 8 + 2 + 3 + 8);
     }
     Ok(())
+}
+
+#[test]
+fn a_user_of_both_ids_becomes_a_user_once() -> Outcome {
+    for order in [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]] {
+        let mut g = Graph::new();
+        let ids = params(&mut g, [Type::I32; 3]);
+        let user = g.build(Opcode::Three, &order.map(|position| ids[position]))?;
+        g.replace(ids[0], ids[1])?;
+        assert!(g.users(ids[1]).eq([user]));
+        g.verify()?;
+    }
+    Ok(())
+}
+
+#[test]
+fn a_plain_node_follows_its_replaced_type() -> Outcome {
+    let mut g = Graph::new();
+    let (old, new) = (g.ins().named(0)?, g.ins().named(1)?);
+    let [x] = params(&mut g, [old]);
+    let copy = g.ins().copy(x)?;
+    g.replace_type(old, new)?;
+    assert_eq!(g.ty(copy), new);
+    g.verify()
+}
+
+#[test]
+fn each_operand_of_a_long_list_is_checked() {
+    let mut g = Graph::new();
+    let [int, float] = params(&mut g, [Type::I32, Type::F32]);
+    for position in 0..43 {
+        let mut terms = [int; 43];
+        terms[position] = float;
+        refuses(&mut g, &format!("`terms[{position}]`"), |g| g.ins().sum(&terms));
+    }
+}
+
+#[test]
+fn attributes_go_by_their_whole_names() -> Outcome {
+    let mut g = Graph::new();
+    let [a, ab] = [("a", 1u8.into()), ("ab", 2u8.into())];
+    let tagged = |g: &mut Graph, fields: &[_]| g.build_with(Opcode::Tagged, &[], fields, &[]);
+    assert_eq!(tagged(&mut g, std::slice::from_ref(&ab))?, g.ins().tagged(0, 2)?);
+    assert_eq!(tagged(&mut g, &[ab.clone(), a.clone()])?, g.ins().tagged(1, 2)?);
+    refuses(&mut g, "`a` is given twice", |g| tagged(g, &[a.clone(), ab, a]));
+    Ok(())
+}
+
+#[test]
+fn a_request_without_operands_is_not_always_a_leaf() {
+    let (mut g, index, int) = (Graph::new(), [("index", 0u8.into())], [Type::I32]);
+    refuses(&mut g, "1 operand, found 0", |g| g.build_with(Opcode::LaneI, &[], &index, &[]));
+    refuses(&mut g, "1 given type, found 0", |g| g.build_with(Opcode::Param, &[], &index, &[]));
+    refuses(&mut g, "0 given types, found 1", |g| g.build_with(Opcode::Tagged, &[], &[], &int));
+}
+
+#[test]
+fn a_constant_is_not_given_void() {
+    let mut g = Graph::new();
+    refuses(&mut g, "expected void, found i32", |g| g.ins().const_(Value::from(1), Type::VOID));
+}
+
+#[test]
+fn a_type_that_a_later_result_declares_is_kept_alive() -> Outcome {
+    let mut g = Graph::new();
+    let (_, declaration) = g.ins().two(Type::TYPE)?;
+    let ty = g.declared_type(declaration).unwrap();
+    let [x] = params(&mut g, [ty]);
+    assert!(g.users(declaration).eq([x]));
+    assert_eq!(g.remove_dead(&[x])?, 0);
+    let (copy, map) = g.compact()?;
+    assert_eq!(copy.fingerprint(map[x])?, g.fingerprint(x)?);
+    assert_eq!(copy.ty(map[x]).node(), Some(map[declaration]));
+    g.verify()
 }
