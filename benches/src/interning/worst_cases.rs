@@ -150,10 +150,9 @@ pub fn types() {
         let lengths = || (0..100_000).map(|n| n % 100 * (count / 100));
         let times = race(
             100_000,
-            [
-                &mut || timed(|| lengths().map(&mut ours).sum::<usize>()),
-                &mut || timed(|| lengths().map(&mut peer).sum()),
-            ],
+            [&mut || timed(|| lengths().map(&mut ours).sum::<usize>()), &mut || {
+                timed(|| lengths().map(&mut peer).sum())
+            }],
         );
         row(count, &times, format!("{:.2}×", times[1] / times[0]));
     }

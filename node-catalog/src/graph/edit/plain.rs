@@ -33,7 +33,8 @@ impl AnyGraph {
         let [a, b] = unpack(select_unpredictable(commutes, in_order(pack(a, b)), pack(a, b)));
         let after = [a, b, c];
 
-        let [from, to] = [before, &after[..len]].map(|words| store.place(opcode, words, &[], 0));
+        let from = store.place(opcode, before, &[], 0);
+        let to = store.place(opcode, &after[..len], &[], 0);
         let equal = store.find(to, |_, other| other.opcode == opcode && other.words == after);
         store.unindex(from, user);
         store.records[user.index()].words = after;
