@@ -86,7 +86,7 @@ impl<'a> Key<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn place(self, store: &Store, attributes: Option<u64>) -> Option<Place> {
         let attributes = attributes.filter(|_| self.signature.storage.shared)?;
-        Some(store.place(self.opcode, self.words, self.given(), attributes))
+        Some(store.place(self.opcode, self.words, self.given(), attributes).of(self.signature))
     }
 
     /// The node with this key. `same_attributes` is asked about an index into the pool.

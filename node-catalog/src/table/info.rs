@@ -5,7 +5,7 @@ use core::{fmt, ops::Range, ptr};
 use super::TypeRule;
 use super::rows::{ClassRow, OpcodeRow, Signature};
 use super::{Arity, AttributeInfo, Count, KeyRole, Operand, Output, Property, Source, Table};
-use crate::{Lane, LaneSet, Type};
+use crate::{Lane, LaneSet};
 
 /// An opcode of any table. It prints as its row, with all that it inherits.
 #[derive(Clone, Copy)]
@@ -88,14 +88,14 @@ impl OpcodeInfo {
         self.signature().attributes
     }
 
-    /// The results. A `type` row has one, of type [`Type::TYPE`].
+    /// The results. A `type` row has one, of type [`Type::TYPE`](crate::Type::TYPE).
     pub const fn results(self) -> &'static [Output] {
         self.signature().results
     }
 
     /// Whether this comes from a `type` row.
     pub const fn declares_type(self) -> bool {
-        matches!(self.results(), [Output { ty: TypeRule::Fixed(Type::TYPE), .. }])
+        self.signature().storage.declares_type
     }
 
     /// Whether the opcode has `property`.

@@ -117,6 +117,7 @@ pub(crate) struct Storage {
     /// Whether the row has a `num`, which lets `mask` and the like be scalars.
     pub has_num: bool,
     pub shared: bool,
+    pub declares_type: bool,
     /// The operand count if a node is no more than its opcode and up to three operands, else `u8::MAX`.
     pub bare: u8,
     /// The same, if such a node is also shared and its plan is its whole check.
@@ -201,12 +202,13 @@ impl Signature {
             (false, Some(hooks), [_, ..]) if !hooks.infers() => BeyondPlan::Checks,
             _ => BeyondPlan::More,
         };
+        let declares_type = matches!(results, [Output { ty: TypeRule::Fixed(Type::TYPE), .. }]);
         let is_bare = inline && given == 0 && attributes.is_empty();
         let is_plain = is_bare
             && shared
             && plan.is_some()
             && matches!(beyond_plan, BeyondPlan::Nothing)
-            && !matches!(results, [Output { ty: TypeRule::Fixed(Type::TYPE), .. }])
+            && !declares_type
             && matches!(commutative, None | Some((0, 1)));
         let storage = Storage {
             pool,
@@ -220,6 +222,7 @@ impl Signature {
             beyond_plan,
             has_num,
             shared,
+            declares_type,
             bare: if is_bare { min as u8 } else { u8::MAX },
             plain: if is_plain { min as u8 } else { u8::MAX },
         };

@@ -1,7 +1,7 @@
 //! Finding a node by its key.
 //!
 //! Its [`Place`] names a [`Bucket`]. A crowded bucket *spills* its nodes into a hash table, and so do
-//! all leaves once there are many.
+//! all leaves once there are many. Leaves that declare types are always there.
 
 use alloc::vec::Vec;
 use core::hint::{cold_path, select_unpredictable};
@@ -41,7 +41,13 @@ impl Index {
         place.is_leaf && self.leaves > LEAVES
     }
 
+    /// Spares the search of a bucket its registers.
     #[inline(never)]
+    fn spilled_head_out_of_line(&self, hash: u32) -> u32 {
+        self.spilled_head(hash)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn spilled_head(&self, hash: u32) -> u32 {
         self.spilled.find(spread(hash), |entry| entry.0 == hash).map_or(END, |entry| entry.1)
     }
@@ -78,12 +84,17 @@ impl Store {
         place: Place,
         mut is_equal: impl FnMut(NodeId, &Record) -> bool,
     ) -> Option<NodeId> {
+        let hash = spilled_hash(place.bucket, place.tag);
         let mut head = END;
-        if !self.index.has_spilled_leaves(place) {
-            head = self.index.buckets.get(place.bucket).filter(|it| !it.lacks(place.tag))?.head;
-        }
-        if head == END {
-            head = self.index.spilled_head(spilled_hash(place.bucket, place.tag));
+        if place.is_type {
+            head = self.index.spilled_head(hash);
+        } else {
+            if !self.index.has_spilled_leaves(place) {
+                head = self.index.buckets.get(place.bucket).filter(|it| !it.lacks(place.tag))?.head;
+            }
+            if head == END {
+                head = self.index.spilled_head_out_of_line(hash);
+            }
         }
         search(
             &self.records,
@@ -131,7 +142,7 @@ impl Store {
     /// Puts `id` in the index, and gives the tag and the link that its record must have.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn admit(&mut self, place: Place, id: NodeId) -> (u16, u32) {
-        if place.is_leaf && self.index.leaves >= LEAVES {
+        if place.is_type || place.is_leaf && self.index.leaves >= LEAVES {
             if self.index.leaves == LEAVES {
                 self.spill_leaves();
             }
@@ -194,9 +205,10 @@ impl Store {
     /// Takes a node out of the index, if it is there.
     pub fn unindex(&mut self, place: Place, id: NodeId) {
         let (Index { buckets, spilled, .. }, records) = (&mut self.index, &mut self.records);
-        let Some(bucket) = buckets.get_mut(place.bucket) else { return };
         let hash = spilled_hash(place.bucket, place.tag);
-        if unchain(records, &mut bucket.head, id) {
+        if let Some(bucket) = buckets.get_mut(place.bucket)
+            && unchain(records, &mut bucket.head, id)
+        {
             bucket.filter = select_unpredictable(bucket.head == END, !0, bucket.filter);
         } else if let Ok(mut entry) = spilled.find_entry(spread(hash), |entry| entry.0 == hash)
             && unchain(records, &mut entry.get_mut().1, id)

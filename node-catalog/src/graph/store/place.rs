@@ -8,6 +8,7 @@ use core::hash::Hasher;
 
 use super::Store;
 use crate::attribute::pool::hasher;
+use crate::table::rows::Signature;
 use crate::{NodeId, Type};
 
 /// A wider window has a repeated node at the head of its chain more often, but every graph must clear one.
@@ -21,13 +22,21 @@ pub(crate) struct Place {
     /// More of the hash. A record keeps it, so it can be spilled without its key.
     pub(super) tag: u16,
     pub(super) is_leaf: bool,
+    /// A leaf that declares a type is spilled from the start, and so costs the same among any number.
+    pub(super) is_type: bool,
 }
 
 impl Place {
     #[inline(always)]
     fn new(anchor: NodeId, hash: u64, is_leaf: bool) -> Place {
         let bucket = anchor.index() / IDS_FOR_A_BUCKET + (hash >> (64 - WINDOW_BITS)) as usize;
-        Place { bucket, tag: (hash >> (48 - WINDOW_BITS)) as u16, is_leaf }
+        Place { bucket, tag: (hash >> (48 - WINDOW_BITS)) as u16, is_leaf, is_type: false }
+    }
+
+    /// The same place, for a node of this row.
+    #[inline(always)]
+    pub fn of(self, signature: &Signature) -> Place {
+        Place { is_type: self.is_leaf && signature.storage.declares_type, ..self }
     }
 }
 

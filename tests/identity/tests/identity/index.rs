@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use fastrand::Rng;
-use node_catalog::NodeId;
+use node_catalog::{NodeId, Type};
 
 use crate::support::Outcome;
 use crate::support::small::{Graph, Opcode};
@@ -69,5 +69,19 @@ fn use_lists_gain_a_new_node_once() -> Outcome {
     assert!(users.len() == 2 && users.contains(&second));
     assert_eq!([g.ins().add(x, x)?, g.ins().neg(x)?], [second, first]);
     assert!(g.users(x).eq(users));
+    g.verify()
+}
+
+#[test]
+fn types_leave_the_index_of_a_graph_with_no_other_node() -> Outcome {
+    let mut g = test_tables::forms::Graph::new();
+    let pointers = |g: &mut test_tables::forms::Graph| -> Outcome<Vec<Type>> {
+        (0..3000).map(|space| g.ins().pointer(Type::I32, space)).collect()
+    };
+    let first = pointers(&mut g)?;
+    assert_eq!(pointers(&mut g)?, first);
+    assert_eq!(g.remove_dead(&[])?, 3000);
+    g.verify()?;
+    assert!(pointers(&mut g)?.iter().all(|ty| ty.node().is_some_and(|id| id.index() >= 3000)));
     g.verify()
 }
