@@ -10,7 +10,6 @@ use super::fixed::{Fixed, Row};
 use super::key::{HasKey, Key};
 use super::short::Short;
 use super::typing::Attributes;
-use crate::table::rows::BeyondPlan;
 use crate::{Error, NodeId, Type};
 
 impl AnyGraph {
@@ -154,9 +153,7 @@ impl AnyGraph {
                 self.merge_staged(&request.copy().key(), results, pool, index, id).map(|()| id)?
             }
             _ => {
-                let is_read = key.signature.storage.beyond_plan != BeyondPlan::Nothing;
-                let attributes = if is_read { entries.get(index) } else { &() };
-                self.check(request, Attributes::Held(attributes), results)?;
+                self.check(request, Attributes::Held(entries.get(index)), results)?;
                 self.store.append(key, results, index, place)?
             }
         };
