@@ -68,6 +68,7 @@ pub fn run() {
         "Nanoseconds for a replacement, use lists included:",
         &["Replacements", "node-catalog", "By hand", "Our growth", "Its growth", "Speed"],
     );
+    let mut verdicts = Vec::new();
     for (order, sizes) in
         [("in order", &[10_000, 100_000][..]), ("at random", &[10_000, 100_000, 1_000_000])]
     {
@@ -76,9 +77,13 @@ pub fn run() {
             let [ours, peer] = replacements(size, order == "in order");
             let figures = [ours, peer, ours / last[0], peer / last[1]];
             row(format!("{size} {order}"), &figures, format!("{:.2}×", peer / ours));
+            if size == 100_000 {
+                verdicts.push(format!("{} {order}", at_most(ours / last[0], 2.0)));
+            }
             last = [ours, peer];
         }
     }
+    println!("\nOur growth from 10,000 to 100,000: {}.", verdicts.join(", "));
 
     header(
         "Nanoseconds for each, use lists included:",

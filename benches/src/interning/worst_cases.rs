@@ -4,7 +4,7 @@ use node_catalog::{NodeId, Type, Value};
 
 use self::ir::Graph;
 use super::{IndexSet, Interner};
-use crate::measure::{at_least, header, race, row, timed};
+use crate::measure::{at_least, at_most, header, race, row, timed};
 
 mod ir {
     node_catalog::catalog! {
@@ -142,7 +142,7 @@ pub fn run() {
 /// Asks again for the same hundred types, among ever more others.
 pub fn types() {
     header("Nanoseconds to ask for a type:", &["Among", "node-catalog", "`IndexSet`", "Speed"]);
-    for count in [100, 2000, 100_000, 1_000_000] {
+    let [few, _, many, _] = [100, 2000, 100_000, 1_000_000].map(|count| {
         let (mut g, mut set) = (Graph::new(), IndexSet::default());
         let mut ours = |length| g.ins().array(Type::I32, length).unwrap().node().unwrap().index();
         let mut peer = |length| set.intern((Type::I32, length)) as usize;
@@ -155,5 +155,7 @@ pub fn types() {
             }],
         );
         row(count, &times, format!("{:.2}×", times[1] / times[0]));
-    }
+        times[0]
+    });
+    println!("\nOur growth from 100 to 100,000: {}.", at_most(many / few, 1.5));
 }
