@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use super::draft::Draft;
+use super::edit::Cascade;
 use super::store::{Record, Store};
 use crate::attribute::pool::Pools;
 use crate::table::{OpcodeInfo, Property, Table};
@@ -18,6 +19,7 @@ use crate::{NodeId, Results, Type};
 pub struct AnyGraph<P: ?Sized = dyn Pools> {
     pub(crate) store: Store,
     pub(crate) draft: Draft,
+    pub(crate) cascade: Cascade,
     pub(crate) pools: P,
 }
 

@@ -168,7 +168,7 @@ impl Copier<'_> {
 
     /// Notes the attributes of the older node, if any, that a staged request is about to merge into.
     fn remember_equal(&mut self, request: Request<'_>, pool: u16, staged: u32) {
-        let AnyGraph { store, draft, pools } = &mut *self.target;
+        let AnyGraph { store, draft, pools, .. } = &mut *self.target;
         if self.start == 0 || draft.fill(store, request).is_err() {
             return;
         }

@@ -39,6 +39,7 @@ pub use id::{IdMap, NodeId, NodeMap, Results};
 pub use parts::Parts;
 
 use self::draft::Draft;
+use self::edit::Cascade;
 use self::fixed::Row;
 use self::reader::Reader;
 use self::store::Store;
@@ -87,6 +88,7 @@ impl<O: Catalog> Graph<O> {
         Graph(AnyGraph {
             store: Store::new(O::TABLE),
             draft: Draft::new(),
+            cascade: Cascade::default(),
             pools: O::Pools::default(),
         })
     }

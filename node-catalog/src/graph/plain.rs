@@ -41,11 +41,34 @@ impl AnyGraph {
         pair: u64,
         c: NodeId,
     ) -> Result<NodeId, Error> {
-        match shortcut::<N>(&mut self.store, opcode, pair, c) {
+        if self.store.records.len() >= self.store.unedited_limit {
+            return self.edited::<N>(opcode, pair, c);
+        }
+        match shortcut::<N, false>(&mut self.store, opcode, pair, c) {
             Ok(id) if self.store.uses.0.get_mut().is_some() => self.noted(id),
             Ok(id) => Ok(id),
             Err(pair) => self.otherwise::<N>(opcode, pair, c),
         }
+    }
+
+    /// The same in a graph that has been edited, or is out of ids.
+    #[cold]
+    #[inline(never)]
+    fn edited<const N: usize>(
+        &mut self,
+        opcode: u16,
+        pair: u64,
+        c: NodeId,
+    ) -> Result<NodeId, Error> {
+        let ([a, b], store) = (unpack(pair), &mut self.store);
+        let are_live = [a, b, c][..N].iter().all(|&id| store.is_live(id));
+        if are_live
+            && store.records.len() < store.id_limit()
+            && let Ok(id) = shortcut::<N, true>(store, opcode, pair, c)
+        {
+            return self.noted(id);
+        }
+        self.otherwise::<N>(opcode, pair, c)
     }
 
     #[cold]
@@ -72,7 +95,7 @@ impl AnyGraph {
 ///
 /// Not `inline(always)`, which would lose what `&mut Store` tells the optimiser about aliasing.
 #[inline]
-fn shortcut<const N: usize>(
+fn shortcut<const N: usize, const EDITED: bool>(
     store: &mut Store,
     opcode: u16,
     asked: u64,
@@ -83,13 +106,6 @@ fn shortcut<const N: usize>(
     if usize::from(signature.storage.plain) != N {
         return Err(asked);
     }
-    if store.records.len() >= store.unedited_limit {
-        cold_path();
-        let are_live = [a, b, c][..N].iter().all(|&id| store.is_live(id));
-        if !are_live || store.records.len() >= store.id_limit() {
-            return Err(asked);
-        }
-    }
     let ty = result_type::<N>(&signature.storage.plan, &store.records, [a, b, c]).ok_or(asked)?;
     let commutes = N > 1 && signature.commutative.is_some();
     let pair = select_unpredictable(commutes, in_order(asked), asked);
@@ -97,7 +113,12 @@ fn shortcut<const N: usize>(
     let is_equal = |&Record { opcode: found, words: [x, y, z], .. }: &Record| {
         pack(x, y) == pair && found == opcode && (N < 3 || z == c)
     };
-    store.push_or_find(place, Record::new(opcode, ty, [a, b, c]), is_equal).ok_or(pair)
+    let next_id = store.records.len();
+    let id = store.push_or_find(place, Record::new(opcode, ty, [a, b, c]), is_equal).ok_or(pair)?;
+    if EDITED && id.index() == next_id {
+        store.note_push(place, id);
+    }
+    Ok(id)
 }
 
 /// The type of a new node, if its operands are there and right.

@@ -9,7 +9,6 @@ use super::build::{Builder, Refusal};
 use super::compiled::{Bound, Matcher, Segment};
 use super::{Rewritten, fold::Folder};
 use crate::eval::meaning::Meanings;
-use crate::graph::edit::Cascade;
 use crate::{AnyGraph, Error, ErrorKind, NodeId, NodeMap};
 
 pub(super) struct Rewriter<'a> {
@@ -19,7 +18,6 @@ pub(super) struct Rewriter<'a> {
     inexact: bool,
     folder: Folder,
     bound: Bound,
-    cascade: Cascade,
     /// The nodes of the last replacement.
     built: Vec<NodeId>,
     visited: NodeMap<bool>,
@@ -59,7 +57,7 @@ impl<'a> Rewriter<'a> {
         inexact: bool,
     ) -> Self {
         let fired = vec![(0, 0); segments.iter().map(|segment| segment.rules.len()).sum()];
-        let (folder, bound, cascade, built, visited) = Default::default();
+        let (folder, bound, built, visited) = Default::default();
         Rewriter {
             graph,
             meanings,
@@ -67,7 +65,6 @@ impl<'a> Rewriter<'a> {
             inexact,
             folder,
             bound,
-            cascade,
             built,
             visited,
             fired,
@@ -135,9 +132,8 @@ impl<'a> Rewriter<'a> {
             return Ok(());
         };
         self.steps += 1;
-        self.graph.redirect(id, new, &mut self.cascade);
-        self.cascade.merged.clear();
-        for first in self.cascade.changed.drain(..) {
+        self.graph.redirect(id, new);
+        for &first in &self.graph.cascade.changed {
             for id in self.graph.store.ids(first) {
                 if core::mem::take(&mut self.visited[id]) {
                     stack.push(id);

@@ -4,7 +4,7 @@ use alloc::{string::String, vec::Vec};
 
 use crate::graph::{draft::Draft, typing::Attributes};
 use crate::table::TypeRule;
-use crate::{AnyGraph, Error, ErrorKind, NodeId, Type};
+use crate::{AnyGraph, Error, ErrorKind, NodeId, Property, Type};
 
 impl AnyGraph {
     /// Whether live `new` can stand wherever live `old` does.
@@ -13,7 +13,7 @@ impl AnyGraph {
         if from != to {
             return Err(self.type_change(old, from, to));
         }
-        self.check_short_cycle(old, &[new], |id| id == old)?;
+        self.check_short_cycle(old, new)?;
         if from == Type::TYPE { self.check_kinds(old, new) } else { self.check_users(old, new) }
     }
 
@@ -82,33 +82,34 @@ impl AnyGraph {
         Ok(())
     }
 
-    /// Looks a short way down from `starts` for the node being edited, which catches
-    /// `replace(x, f(x))` at a bounded cost.
-    pub(crate) fn check_short_cycle(
-        &self,
-        edited: NodeId,
-        starts: &[NodeId],
-        is_edited: impl Fn(NodeId) -> bool,
-    ) -> Result<(), Error> {
+    /// Looks a short way down from `new` for `old`, which catches `replace(x, f(x))` at a bounded cost.
+    #[inline]
+    pub(crate) fn check_short_cycle(&mut self, old: NodeId, new: NodeId) -> Result<(), Error> {
+        self.cascade.below.clear();
+        self.cascade.below.push(new);
+        self.check_below(old, 1)
+    }
+
+    /// The same from the ids in the cascade's `below`, for any of the `count` ids from `edited` on.
+    pub(super) fn check_below(&mut self, edited: NodeId, count: usize) -> Result<(), Error> {
         const REACH: usize = 32;
         // Older nodes only lead to it through earlier edits, so they get less of a look.
-        const REACH_OF_OLDER: usize = 4;
-        if !self.store.uses.0.is_completed() && starts.iter().all(|&start| start < edited) {
-            return Ok(());
-        }
-        let mut queue = Vec::with_capacity(starts.len() + 16);
-        queue.extend(starts);
-        for position in 0..REACH.max(starts.len()) {
-            let Some(&id) = queue.get(position) else { break };
-            if is_edited(id) {
-                return Err(ErrorKind::Cycle(edited).into());
+        let reach_of_older = if self.store.uses.0.is_completed() { 4 } else { 0 };
+        let mut below = core::mem::take(&mut self.cascade.below);
+        let mut position = 0;
+        while let Some(&id) = below.get(position).filter(|_| position < REACH) {
+            if (id > edited || position < reach_of_older)
+                && let record = self.store.record(id)
+                && self.store.signature(record).is_none_or(|row| !row.has(Property::Cyclic))
+                && self.store.operands(record).len() <= REACH
+            {
+                self.dependencies(id, &mut below);
             }
-            let is_suspect = id > edited || position < REACH_OF_OLDER;
-            if is_suspect && !self.is_cyclic(id) && self.operands(id).len() <= REACH {
-                self.dependencies(id, &mut queue);
-            }
+            position += 1;
         }
-        Ok(())
+        let is_found = below.iter().any(|id| id.index().wrapping_sub(edited.index()) < count);
+        self.cascade.below = below;
+        if is_found { Err(ErrorKind::Cycle(edited).into()) } else { Ok(()) }
     }
 
     pub(crate) fn type_change(&self, node: NodeId, from: Type, to: Type) -> Error {

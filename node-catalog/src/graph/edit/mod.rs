@@ -6,6 +6,7 @@
 
 mod checks;
 mod plain;
+mod read_ahead;
 pub(crate) mod uses;
 
 use alloc::{collections::VecDeque, vec, vec::Vec};
@@ -14,16 +15,18 @@ use super::draft::Request;
 use super::store::Record;
 use crate::{AnyGraph, Error, ErrorKind, NodeId, Type};
 
-/// The progress of one edit. A pass that makes many keeps one, for its memory.
-#[derive(Default)]
+/// The progress of an edit. The graph keeps it for its memory.
+#[derive(Clone, Default)]
 pub(crate) struct Cascade {
     /// Retired ids that may still have users.
     pending: VecDeque<NodeId>,
     /// Nodes with many operands that wait, outside the index and the use lists, until the rest is done.
     wide: Vec<NodeId>,
-    /// Each id that merged, with the one that it merged into.
-    pub merged: Vec<(NodeId, NodeId)>,
-    /// The first id of each node whose operands changed.
+    /// What the search for a cycle has found.
+    below: Vec<NodeId>,
+    /// Each id that the last edit merged, with the one that it merged into.
+    merged: Vec<(NodeId, NodeId)>,
+    /// The first id of each node whose operands the last edit changed.
     pub changed: Vec<NodeId>,
 }
 
@@ -60,15 +63,15 @@ impl AnyGraph {
     /// is plainly built on `old`. The graph is then unchanged. A cycle too long to see from here is an
     /// error when the graph is next ordered.
     pub fn replace(&mut self, old: NodeId, new: NodeId) -> Result<Vec<(NodeId, NodeId)>, Error> {
+        self.read_ahead(old, new);
         let old = self.store.live(old, || "replace: the old node".into())?;
         let new = self.store.live(new, || "replace: the new node".into())?;
         if old == new {
             return Ok(Vec::new());
         }
         self.check_replacement(old, new)?;
-        let mut cascade = Cascade::default();
-        self.redirect(old, new, &mut cascade);
-        Ok(self.survivors(cascade))
+        self.redirect(old, new);
+        Ok(self.survivors())
     }
 
     /// [`AnyGraph::replace`] for declared types. Results, attributes and other types all follow.
@@ -109,20 +112,17 @@ impl AnyGraph {
         self.draft.fill(&self.store, request)?;
         self.check_edited(first)?;
         if !self.is_cyclic(first) {
-            self.check_short_cycle(first, self.draft.operands(), |id| {
-                self.store.first(id) == first
-            })?;
+            self.cascade.below.clear();
+            self.cascade.below.extend(self.draft.operands());
+            self.check_below(first, self.store.id_types(first).len())?;
         }
         self.store.check_room()?;
 
-        self.uses();
-        let edited = self.draft.clone();
-        self.leave_index(first);
-        self.draft = edited;
-        let mut cascade = Cascade::default();
-        self.rejoin(first, &mut cascade);
-        self.propagate(&mut cascade);
-        Ok(self.survivors(cascade))
+        self.begin_edit();
+        self.store.unindex(first);
+        self.rejoin(first);
+        self.propagate();
+        Ok(self.survivors())
     }
 
     /// Removes every node and placeholder that neither `roots` nor a [pinned](AnyGraph::is_pinned)
@@ -160,7 +160,7 @@ impl AnyGraph {
 
     /// Removes a node that nothing live uses.
     pub(crate) fn remove(&mut self, first: NodeId) {
-        self.leave_index(first);
+        self.store.unindex(first);
         for id in self.store.ids(first) {
             if self.store.is_live(id) {
                 self.store.retire(id, None);
@@ -174,58 +174,66 @@ impl AnyGraph {
     }
 
     /// Replaces one live id by another of its type, with no checks.
-    pub(crate) fn redirect(&mut self, old: NodeId, new: NodeId, cascade: &mut Cascade) {
-        self.uses();
+    pub(crate) fn redirect(&mut self, old: NodeId, new: NodeId) {
+        self.begin_edit();
         let first = self.store.first(old);
-        self.leave_index(first);
+        self.store.unindex(first);
         self.store.retire(old, Some(new));
         self.note_uses(first);
-        cascade.pending.push_back(old);
-        self.propagate(cascade);
+        self.cascade.pending.push_back(old);
+        self.propagate();
     }
 
     /// Replaces placeholders all at once, so that a node that uses many is rewritten once.
     pub(crate) fn fill_placeholders(&mut self, fillings: &[(NodeId, NodeId)]) {
-        self.uses();
-        let mut cascade = Cascade::default();
+        self.begin_edit();
         for &(placeholder, node) in fillings {
             self.store.retire(placeholder, Some(self.store.resolve(node)));
             self.note_uses(placeholder);
-            cascade.pending.push_back(placeholder);
+            self.cascade.pending.push_back(placeholder);
         }
-        self.propagate(&mut cascade);
+        self.propagate();
+    }
+
+    #[inline]
+    fn begin_edit(&mut self) {
+        self.uses();
+        self.cascade.merged.clear();
+        self.cascade.changed.clear();
+        // A request through a replaced id takes the draft, and must not allocate if it is a hit.
+        self.draft.make_room();
     }
 
     /// Takes out of the index the next node that refers to a retired id. Wide ones come
     /// last, so that each is rewritten once however many of its operands merge.
-    fn next_stale(&mut self, cascade: &mut Cascade) -> Option<NodeId> {
+    fn next_stale(&mut self) -> Option<NodeId> {
         const WIDE: usize = 32;
-        while let Some(&retired) = cascade.pending.front() {
+        while let Some(&retired) = self.cascade.pending.front() {
             let Some(user) = self.uses().of(retired).next() else {
-                cascade.pending.pop_front();
+                self.cascade.pending.pop_front();
                 continue;
             };
-            if self.retarget(user, retired, cascade) {
+            if self.retarget(user, retired) {
                 continue;
             }
-            if !self.leave_index(user) {
-                let record = &self.store.records[user.index()];
+            self.store.unindex(user);
+            if let record = self.store.record(user)
+                && record.row().is_none()
+            {
                 self.store.records[user.index()].ty = self.store.resolve_type(record.ty);
                 self.note_uses(user);
             } else if self.store.operands(self.store.record(user)).len() <= WIDE {
                 return Some(user);
             } else {
                 self.store.uses.0.get_mut()?.unlink(user);
-                cascade.wide.push(user);
+                self.cascade.wide.push(user);
             }
         }
-        cascade.wide.pop()
+        self.cascade.wide.pop()
     }
 
-    fn propagate(&mut self, cascade: &mut Cascade) {
-        // A request through a replaced id takes the draft, and must not allocate if it is a hit.
-        self.draft.make_room();
-        while let Some(user) = self.next_stale(cascade) {
+    fn propagate(&mut self) {
+        while let Some(user) = self.next_stale() {
             let Some(signature) = self.store.signature(self.store.record(user)) else { continue };
             self.draft.load(&self.store, user, signature);
             self.draft.follow_replacements(&self.store);
@@ -236,30 +244,12 @@ impl AnyGraph {
                 self.settle_attributes(self.draft.opcode, pool, entry)
                     .expect("`from_data` accepts what `to_data` gives");
             }
-            self.rejoin(user, cascade);
+            self.rejoin(user);
         }
-    }
-
-    /// Takes a node out of the index, and says `false` for a placeholder. The draft is lost.
-    fn leave_index(&mut self, first: NodeId) -> bool {
-        let record = self.store.record(first);
-        let Some(opcode) = record.row() else { return false };
-        let signature = self.store.row(opcode);
-        if let Some(attributes) = self.attribute_hash(first).filter(|_| signature.storage.shared) {
-            let mut given: &[Type] = &[];
-            if signature.storage.given != 0 {
-                self.draft.load(&self.store, first, signature);
-                given = self.draft.given();
-            }
-            let words = self.store.key_words(record, signature);
-            let place = self.store.place(opcode, words, given, attributes);
-            self.store.unindex(place, first);
-        }
-        true
     }
 
     /// Makes a node what the draft says, then puts it in the index or merges it.
-    fn rejoin(&mut self, first: NodeId, cascade: &mut Cascade) {
+    fn rejoin(&mut self, first: NodeId) {
         let (entry, pool) =
             (self.store.record(first).attributes(), self.draft.signature.storage.pool);
         self.store.overwrite(first, &self.draft, entry);
@@ -273,27 +263,29 @@ impl AnyGraph {
                     self.pools.at_mut(pool).merge(self.store.record(survivor).attributes(), entry);
                     self.note_uses(survivor);
                 }
-                self.merge(first, survivor, cascade);
+                self.merge(first, survivor);
             }
             (place, None) => {
                 place.into_iter().for_each(|place| self.store.index(place, first));
-                cascade.changed.push(first);
+                self.cascade.changed.push(first);
             }
         }
         self.note_uses(first);
     }
 
     /// Retires each id of a node that is outside the index, in favour of an equal node's.
-    fn merge(&mut self, first: NodeId, survivor: NodeId, cascade: &mut Cascade) {
+    fn merge(&mut self, first: NodeId, survivor: NodeId) {
         for (id, into) in self.store.ids(first).zip(self.store.ids(survivor)) {
             self.store.retire(id, Some(into));
-            cascade.pending.push_back(id);
-            cascade.merged.push((id, into));
+            self.cascade.pending.push_back(id);
+            self.cascade.merged.push((id, into));
         }
     }
 
-    fn survivors(&self, mut cascade: Cascade) -> Vec<(NodeId, NodeId)> {
-        cascade.merged.iter_mut().for_each(|(_, survivor)| *survivor = self.resolve(*survivor));
-        cascade.merged
+    #[inline]
+    fn survivors(&mut self) -> Vec<(NodeId, NodeId)> {
+        let mut merged = core::mem::take(&mut self.cascade.merged);
+        merged.iter_mut().for_each(|(_, survivor)| *survivor = self.resolve(*survivor));
+        merged
     }
 }

@@ -2,52 +2,63 @@
 
 use core::hint::select_unpredictable;
 
-use super::Cascade;
-use crate::graph::store::Record;
-use crate::graph::store::place::{in_order, pack, unpack};
+use crate::graph::store::place::{Place, in_order, pack, unpack};
+use crate::graph::store::{Record, Store};
 use crate::{AnyGraph, NodeId, Type};
+
+/// What a plain node becomes with a new operand in place of an old one.
+pub(super) struct Retargeted {
+    opcode: u16,
+    words: [NodeId; 3],
+    pub place: Place,
+    /// Whether the new one was an operand already.
+    had_new: bool,
+}
+
+impl Retargeted {
+    #[inline(always)]
+    pub fn new(store: &Store, user: NodeId, old: NodeId, new: NodeId) -> Option<Retargeted> {
+        let record @ &Record { opcode, words, .. } = store.record(user);
+        let signature = store.signature(record)?;
+        // Any other row has a count that no record has.
+        let len = words.get(..signature.storage.plain.into())?.len();
+        let is = |position: usize, id| (position < len) & (words[position] == id);
+        let had_new = is(0, new) | is(1, new) | is(2, new);
+        let [a, b, c] = [0, 1, 2].map(|at| select_unpredictable(is(at, old), new, words[at]));
+        let commutes = signature.commutative.is_some();
+        let [a, b] = unpack(select_unpredictable(commutes, in_order(pack(a, b)), pack(a, b)));
+        let place = store.place(opcode, &[a, b, c][..len], &[], 0);
+        Some(Retargeted { opcode, words: [a, b, c], place, had_new })
+    }
+}
 
 impl AnyGraph {
     /// Makes `user`, the first of the users of `retired`, use its survivor. It has changed nothing if
     /// it says `false`. Other retired operands wait for their own turn.
     #[inline]
-    pub(super) fn retarget(
-        &mut self,
-        user: NodeId,
-        retired: NodeId,
-        cascade: &mut Cascade,
-    ) -> bool {
+    pub(super) fn retarget(&mut self, user: NodeId, retired: NodeId) -> bool {
         let store = &mut self.store;
-        let record @ Record { opcode, words, .. } = *store.record(user);
-        let Some(signature) = store.signature(&record) else { return false };
-        // Any other row has a count that no record has.
-        let Some(before) = words.get(..signature.storage.plain.into()) else { return false };
+        let survivor = store.resolve(retired);
+        let Some(Retargeted { opcode, words, place, had_new }) =
+            Retargeted::new(store, user, retired, survivor)
+        else {
+            return false;
+        };
         if store.record(retired).ty == Type::TYPE {
             return false;
         }
-        let (len, survivor) = (before.len(), store.resolve(retired));
-        let is = |position: usize, id| (position < len) & (words[position] == id);
-        let [a, b, c] =
-            [0, 1, 2].map(|at| select_unpredictable(is(at, retired), survivor, words[at]));
-        let commutes = signature.commutative.is_some();
-        let [a, b] = unpack(select_unpredictable(commutes, in_order(pack(a, b)), pack(a, b)));
-        let after = [a, b, c];
-
-        let from = store.place(opcode, before, &[], 0);
-        let to = store.place(opcode, &after[..len], &[], 0);
-        let equal = store.find(to, |_, other| other.opcode == opcode && other.words == after);
-        store.unindex(from, user);
-        store.records[user.index()].words = after;
+        let equal = store.find(place, |_, other| other.opcode == opcode && other.words == words);
+        store.unindex(user);
+        store.records[user.index()].words = words;
         match equal {
-            Some(equal) => self.merge(user, equal, cascade),
+            Some(equal) => self.merge(user, equal),
             None => {
-                store.index(to, user);
-                cascade.changed.push(user);
+                store.index(place, user);
+                self.cascade.changed.push(user);
             }
         }
-        let has_both = is(0, survivor) | is(1, survivor) | is(2, survivor);
         match self.store.uses.0.get_mut() {
-            Some(uses) if equal.is_none() && !has_both => uses.move_first(retired, survivor),
+            Some(uses) if equal.is_none() && !had_new => uses.move_first(retired, survivor),
             _ => self.note_uses(user),
         }
         true

@@ -3,10 +3,11 @@
 use alloc::vec::Vec;
 use core::hint::select_unpredictable;
 
-use crate::{AnyGraph, NodeId};
+use crate::{AnyGraph, NodeId, NodeMap};
 
-/// An edge for each node and each id that it depends on. The edges to an id form a doubly linked
-/// list, so one can leave a list of a million at no cost.
+/// An edge for each node and each id that it depends on. The edges to an id form a doubly linked ring
+/// with its head, so one can leave a list of a million at no cost. An unused edge is a ring of its own,
+/// which spares linking and unlinking a branch.
 ///
 /// Each id has four cells side by side, so that an edit misses the cache seldom: the head of its own
 /// list, then its first three edges. A cell's number says whose it is.
@@ -15,16 +16,24 @@ pub(crate) struct Uses {
     cells: Vec<Cell>,
     /// The edges of nodes that have more than three. Their numbers start at [`FURTHER`].
     further: Vec<Further>,
-    /// Unused entries of `further`, linked through `sibling`.
+    /// Each such node's first entry of `further`. The others follow through `sibling`.
+    first_further: NodeMap<u32>,
+    /// Unused entries of `further`, linked in the same way.
     free: u32,
     scratch: Vec<NodeId>,
 }
 
 #[derive(Clone, Copy)]
 struct Cell {
-    /// [`NONE`] in an unused edge. A head has here the first of its node's further edges.
     previous: u32,
     next: u32,
+}
+
+impl Cell {
+    #[inline(always)]
+    fn alone(number: u32) -> Cell {
+        Cell { previous: number, next: number }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -35,23 +44,44 @@ struct Further {
 }
 
 const NONE: u32 = u32::MAX;
-const UNUSED: Cell = Cell { previous: NONE, next: NONE };
 const CELLS: u32 = 4;
 const FURTHER: u32 = 1 << 31;
+
+#[inline(always)]
+fn head_of(id: NodeId) -> u32 {
+    id.0.wrapping_mul(CELLS)
+}
 
 impl Uses {
     /// How many ids can have cells.
     pub const MAX_IDS: usize = (FURTHER / CELLS) as usize;
 
+    fn new(id_bound: usize) -> Uses {
+        // With room for the ids that the first edits will add.
+        let cells = Vec::with_capacity((id_bound + id_bound / 4) * CELLS as usize);
+        let (further, scratch) = Default::default();
+        let first_further = NodeMap::with_default(NONE);
+        let mut uses = Uses { cells, further, first_further, free: NONE, scratch };
+        uses.cover(id_bound);
+        uses
+    }
+
     /// The first id of each user of `id`, the last to be linked first.
     #[inline]
     pub fn of(&self, id: NodeId) -> impl Iterator<Item = NodeId> + Clone {
-        let mut edge = self.cells.get(id.index() * CELLS as usize).map_or(NONE, |head| head.next);
+        let head = head_of(id);
+        let mut edge = self.head(id).map_or(head, |cell| cell.next);
         core::iter::from_fn(move || {
-            let user = (edge != NONE).then(|| self.user(edge))?;
+            let user = (edge != head).then(|| self.user(edge))?;
             edge = self.cell(edge).next;
             Some(user)
         })
+    }
+
+    /// A word from the cells of `id`, for reading ahead.
+    #[inline(always)]
+    pub(super) fn peek(&self, id: NodeId) -> u32 {
+        self.head(id).map_or(0, |head| head.next)
     }
 
     /// Each id below `id_bound` with each of its users.
@@ -61,6 +91,12 @@ impl Uses {
             ids.flat_map(|id| self.of(id).map(move |user| (id, user))).collect();
         edges.sort_unstable();
         edges
+    }
+
+    /// Of any id, even one beyond the graph.
+    #[inline(always)]
+    fn head(&self, id: NodeId) -> Option<&Cell> {
+        self.cells.get(id.index().saturating_mul(CELLS as usize))
     }
 
     #[inline(always)]
@@ -79,95 +115,61 @@ impl Uses {
     }
 
     #[inline(always)]
-    fn cell_mut(&mut self, number: u32) -> &mut Cell {
-        match self.cells.get_mut(number as usize) {
-            Some(cell) => cell,
-            None => &mut self.further[(number - FURTHER) as usize].cell,
-        }
+    fn rings(&mut self) -> Rings<'_> {
+        Rings { cells: &mut self.cells, further: &mut self.further }
     }
 
     /// Gives a node that has no edges one to each of `targets`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn link(&mut self, user: NodeId, targets: &[NodeId]) {
         let mut count = 0;
-        for target in targets {
-            let next = self.cells[(target.0 * CELLS) as usize].next;
+        for &target in targets {
             // A user's edges are made together, so a repeat is at the head.
-            if next != NONE && self.user(next) == user {
+            if self.of(target).next() == Some(user) {
                 continue;
             }
             count += 1;
-            let edge = if count < CELLS { user.0 * CELLS + count } else { self.add_further(user) };
-            self.insert(edge, target.0 * CELLS);
+            let edge = if count < CELLS { head_of(user) + count } else { self.add_further(user) };
+            self.rings().insert(edge, head_of(target));
         }
-    }
-
-    /// [`Uses::link`] for the first `len` of `words`. It has no branch that could be mispredicted.
-    #[inline(always)]
-    fn link_inline(&mut self, user: NodeId, words: [NodeId; 3], len: usize) {
-        let [a, b, c] = words;
-        let mut edge = user.0 * CELLS + 1;
-        for (target, is_needed) in
-            [(a, len > 0), (b, (len > 1) & (b != a)), (c, (len > 2) & (c != a) & (c != b))]
-        {
-            // An edge that is not needed is linked to itself, and so stays as it was.
-            self.insert(edge, select_unpredictable(is_needed, target.0.wrapping_mul(CELLS), edge));
-            self.cells[edge as usize].previous |= u32::from(is_needed).wrapping_sub(1);
-            edge += u32::from(is_needed);
-        }
-    }
-
-    /// Makes `edge` the first of the list at `head`.
-    #[inline(always)]
-    fn insert(&mut self, edge: u32, head: u32) {
-        let next = core::mem::replace(&mut self.cells[head as usize].next, edge);
-        self.cell_mut(select_unpredictable(next == NONE, edge, next)).previous = edge;
-        *self.cell_mut(edge) = Cell { previous: head, next };
     }
 
     /// Makes the first user of `from` a user of `to` instead. It must not be one already.
     #[inline]
     pub(super) fn move_first(&mut self, from: NodeId, to: NodeId) {
-        let edge = self.cells[(from.0 * CELLS) as usize].next;
-        self.bypass(*self.cell(edge));
-        self.insert(edge, to.0 * CELLS);
+        let (edge, mut rings) = (self.cells[head_of(from) as usize].next, self.rings());
+        rings.remove(edge);
+        rings.insert(edge, head_of(to));
     }
 
     fn add_further(&mut self, user: NodeId) -> u32 {
         if self.free == NONE {
             let number = u32::try_from(self.further.len()).ok().filter(|&len| len < NONE - FURTHER);
             self.free = FURTHER + number.expect("use lists have fewer than 2³¹ further edges");
-            self.further.push(Further { cell: UNUSED, user, sibling: NONE });
+            self.further.push(Further { cell: Cell::alone(self.free), user, sibling: NONE });
         }
         let edge = self.free;
-        let sibling = core::mem::replace(&mut self.cells[(user.0 * CELLS) as usize].previous, edge);
         let unused = &mut self.further[(edge - FURTHER) as usize];
-        self.free = core::mem::replace(unused, Further { cell: UNUSED, user, sibling }).sibling;
+        let sibling = core::mem::replace(&mut self.first_further[user], edge);
+        (self.free, unused.user) = (core::mem::replace(&mut unused.sibling, sibling), user);
         edge
     }
 
+    #[inline]
     pub(super) fn unlink(&mut self, user: NodeId) {
-        let head = (user.0 * CELLS) as usize;
-        for edge in head + 1..head + CELLS as usize {
-            let cell = core::mem::replace(&mut self.cells[edge], UNUSED);
-            if cell.previous == NONE {
-                return;
-            }
-            self.bypass(cell);
-        }
-        let mut edge = core::mem::replace(&mut self.cells[head].previous, NONE);
-        while edge != NONE {
-            self.bypass(*self.cell(edge));
-            let freed = &mut self.further[(edge - FURTHER) as usize].sibling;
-            (edge, self.free) = (core::mem::replace(freed, self.free), edge);
+        let mut rings = self.rings();
+        (1..CELLS).for_each(|edge| rings.remove(head_of(user) + edge));
+        if self.first_further[user] != NONE {
+            self.unlink_further(user);
         }
     }
 
-    #[inline(always)]
-    fn bypass(&mut self, Cell { previous, next }: Cell) {
-        self.cell_mut(previous).next = next;
-        if next != NONE {
-            self.cell_mut(next).previous = previous;
+    fn unlink_further(&mut self, user: NodeId) {
+        let mut edge = core::mem::replace(&mut self.first_further[user], NONE);
+        while edge != NONE {
+            self.rings().remove(edge);
+            let freed = &mut self.further[(edge - FURTHER) as usize].sibling;
+            (edge, self.free) = (core::mem::replace(freed, self.free), edge);
         }
     }
 
@@ -178,9 +180,53 @@ impl Uses {
 
     #[inline]
     fn cover(&mut self, id_bound: usize) {
-        if !self.covers(id_bound) {
-            self.cells.resize(id_bound * CELLS as usize, UNUSED);
+        self.cells.extend((self.cells.len() as u32..id_bound as u32 * CELLS).map(Cell::alone));
+    }
+}
+
+/// Slices, so that a write to a cell cannot seem to change where the cells are.
+struct Rings<'a> {
+    cells: &'a mut [Cell],
+    further: &'a mut [Further],
+}
+
+impl Rings<'_> {
+    #[inline(always)]
+    fn cell(&mut self, number: u32) -> &mut Cell {
+        match self.cells.get_mut(number as usize) {
+            Some(cell) => cell,
+            None => {
+                core::hint::cold_path();
+                &mut self.further[(number - FURTHER) as usize].cell
+            }
         }
+    }
+
+    /// Puts the unused `edge` after `head`. If they are the same, nothing changes.
+    #[inline(always)]
+    fn insert(&mut self, edge: u32, head: u32) {
+        let next = core::mem::replace(&mut self.cells[head as usize].next, edge);
+        self.cell(next).previous = edge;
+        *self.cell(edge) = Cell { previous: head, next };
+    }
+
+    #[inline(always)]
+    fn remove(&mut self, edge: u32) {
+        let Cell { previous, next } = core::mem::replace(self.cell(edge), Cell::alone(edge));
+        self.cell(previous).next = next;
+        self.cell(next).previous = previous;
+    }
+
+    /// [`Uses::link`] for the first `len` of `words`. It has no branch that could be mispredicted.
+    #[inline(always)]
+    fn link_inline(&mut self, user: NodeId, [a, b, c]: [NodeId; 3], len: usize) {
+        let mut link = |position, target, is_needed| {
+            let edge = head_of(user) + position;
+            self.insert(edge, select_unpredictable(is_needed, head_of(target), edge));
+        };
+        link(1, a, len > 0);
+        link(2, b, (len > 1) & (b != a));
+        link(3, c, (len > 2) & (c != a) & (c != b));
     }
 }
 
@@ -188,15 +234,11 @@ impl AnyGraph {
     #[inline]
     pub(crate) fn uses(&self) -> &Uses {
         self.store.uses.0.call_once(|| {
-            // With room for the ids that the first edits will add.
-            let cells =
-                Vec::with_capacity((self.id_bound() + self.id_bound() / 4) * CELLS as usize);
-            let mut uses = Uses { cells, further: Vec::new(), free: NONE, scratch: Vec::new() };
-            uses.cover(self.id_bound());
+            let mut uses = Uses::new(self.id_bound());
             let mut targets = Vec::new();
             for user in self.store.firsts() {
                 match self.inline_dependencies(user) {
-                    Some((words, len)) => uses.link_inline(user, words, len),
+                    Some((words, len)) => uses.rings().link_inline(user, words, len),
                     None => {
                         targets.clear();
                         self.dependencies(user, &mut targets);
@@ -244,7 +286,7 @@ impl AnyGraph {
             return;
         }
         if let Some((words, len)) = inline {
-            uses.link_inline(first, words, len);
+            uses.rings().link_inline(first, words, len);
         } else {
             let mut targets = core::mem::take(&mut uses.scratch);
             targets.clear();

@@ -1,5 +1,7 @@
 //! A chain of nodes through their records, and a Bloom filter of their tags.
 
+use core::hint::select_unpredictable;
+
 use super::{Record, Store};
 use crate::NodeId;
 
@@ -33,6 +35,12 @@ impl Bucket {
     pub fn push(&mut self, tag: u16, id: u32) -> u32 {
         self.filter &= filter_of(tag);
         core::mem::replace(&mut self.head, id)
+    }
+
+    /// Drops the head, which `next` follows. Its bits stay in the filter while there are other members.
+    #[inline(always)]
+    pub fn pop(&mut self, next: u32) {
+        *self = select_unpredictable(next == END, Bucket::EMPTY, Bucket { head: next, ..*self });
     }
 }
 
@@ -69,16 +77,4 @@ pub(super) fn search(
 pub(super) fn chain(records: &[Record], head: u32) -> impl Iterator<Item = (usize, &Record)> {
     let entry = |id: u32| Some((id as usize, records.get(id as usize)?));
     core::iter::successors(entry(head), move |(_, record)| entry(record.next))
-}
-
-/// Says whether `id` was in the chain.
-#[inline]
-pub(super) fn unchain(records: &mut [Record], head: &mut u32, id: NodeId) -> bool {
-    let next = records[id.index()].next;
-    if *head == id.0 {
-        *head = next;
-        return true;
-    }
-    let previous = chain(records, *head).find(|(_, record)| record.next == id.0).map(|it| it.0);
-    previous.inspect(|&previous| records[previous].next = next).is_some()
 }

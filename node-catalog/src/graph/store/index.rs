@@ -6,10 +6,10 @@
 use alloc::vec::Vec;
 use core::hint::{cold_path, select_unpredictable};
 
-use hashbrown::HashTable;
-
-use super::bucket::{Bucket, END, chain, filter_of, search, unchain};
+use super::back_links::BackLinks;
+use super::bucket::{Bucket, END, chain, filter_of, search};
 use super::place::{IDS_FOR_A_BUCKET, Place, WINDOW};
+use super::spilled::Spilled;
 use super::{Record, Store};
 use crate::NodeId;
 
@@ -22,11 +22,11 @@ const LEAVES: usize = WINDOW;
 #[derive(Clone, Default)]
 pub(super) struct Index {
     /// Those beyond the end are empty.
-    buckets: Vec<Bucket>,
-    /// The head of a chain for each [`spilled_hash`].
-    spilled: HashTable<(u32, u32)>,
+    pub buckets: Vec<Bucket>,
+    pub spilled: Spilled,
     /// How many leaves have been admitted, up to one more than [`LEAVES`].
     leaves: usize,
+    pub back_links: BackLinks,
 }
 
 impl Index {
@@ -34,6 +34,7 @@ impl Index {
         self.buckets.clear();
         self.spilled.clear();
         self.leaves = 0;
+        self.back_links.clear();
     }
 
     #[inline(always)]
@@ -41,39 +42,10 @@ impl Index {
         place.is_leaf && self.leaves > LEAVES
     }
 
-    /// Spares the search of a bucket its registers.
-    #[inline(never)]
-    fn spilled_head_out_of_line(&self, hash: u32) -> u32 {
-        self.spilled_head(hash)
+    /// Each bucket with the first node of its chain, then the same for spilled chains.
+    pub fn heads(&self) -> impl Iterator<Item = (usize, u32)> {
+        self.buckets.iter().map(|bucket| bucket.head).enumerate().chain(self.spilled.heads())
     }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn spilled_head(&self, hash: u32) -> u32 {
-        self.spilled.find(spread(hash), |entry| entry.0 == hash).map_or(END, |entry| entry.1)
-    }
-
-    /// Makes `id` the head of a spilled chain, and gives the head before it.
-    #[inline(never)]
-    fn spill(&mut self, hash: u32, id: u32) -> u32 {
-        let len = self.spilled.len();
-        if len == self.spilled.capacity() && len < 10_000 {
-            // Fourfold, since rehashing is much of the cost while the table is in the cache.
-            self.spilled.reserve(56.max(3 * len), |entry| spread(entry.0));
-        }
-        let entry = self.spilled.entry(spread(hash), |entry| entry.0 == hash, |it| spread(it.0));
-        core::mem::replace(&mut entry.or_insert((hash, END)).get_mut().1, id)
-    }
-}
-
-#[inline(always)]
-fn spilled_hash(bucket: usize, tag: u16) -> u32 {
-    (bucket as u32) << 16 | u32::from(tag)
-}
-
-/// The table wants its low and its top bits well mixed.
-#[inline(always)]
-fn spread(hash: u32) -> u64 {
-    u64::from(hash).wrapping_mul(Store::MULTIPLIER)
 }
 
 impl Store {
@@ -84,16 +56,15 @@ impl Store {
         place: Place,
         mut is_equal: impl FnMut(NodeId, &Record) -> bool,
     ) -> Option<NodeId> {
-        let hash = spilled_hash(place.bucket, place.tag);
         let mut head = END;
         if place.is_type {
-            head = self.index.spilled_head(hash);
+            head = self.index.spilled.head(place.bucket, place.tag);
         } else {
             if !self.index.has_spilled_leaves(place) {
                 head = self.index.buckets.get(place.bucket).filter(|it| !it.lacks(place.tag))?.head;
             }
             if head == END {
-                head = self.index.spilled_head_out_of_line(hash);
+                head = self.index.spilled.head_out_of_line(place.bucket, place.tag);
             }
         }
         search(
@@ -106,7 +77,7 @@ impl Store {
 
     /// Adds `record` if the filter rules it out, and otherwise gives the node of its chain that `is_equal`
     /// accepts. It does not branch on which, since that cannot be predicted. `None` has changed nothing.
-    /// The caller sees to the limit on ids.
+    /// The caller sees to the limit on ids, and to [`Store::note_push`].
     #[inline(always)]
     pub fn push_or_find(
         &mut self,
@@ -133,6 +104,13 @@ impl Store {
         search(records, head.next, |_, record| is_equal(record))
     }
 
+    /// Follows [`Store::push_or_find`], where that added `id`.
+    #[inline(always)]
+    pub fn note_push(&mut self, place: Place, id: NodeId) {
+        self.index.back_links.note_push(place.bucket, id.0, self.records[id.index()].next);
+    }
+
+    #[inline]
     pub fn index(&mut self, place: Place, id: NodeId) {
         let link = self.admit(place, id);
         let record = &mut self.records[id.index()];
@@ -142,17 +120,19 @@ impl Store {
     /// Puts `id` in the index, and gives the tag and the link that its record must have.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn admit(&mut self, place: Place, id: NodeId) -> (u16, u32) {
-        if place.is_type || place.is_leaf && self.index.leaves >= LEAVES {
+        let next = if place.is_type || place.is_leaf && self.index.leaves >= LEAVES {
             if self.index.leaves == LEAVES {
                 self.spill_leaves();
             }
-            return (place.tag, self.index.spill(spilled_hash(place.bucket, place.tag), id.0));
-        }
-        self.index.leaves += usize::from(place.is_leaf);
-        let next = match self.index.buckets.get_mut(place.bucket) {
-            Some(bucket) if bucket.lacks(place.tag) => bucket.push(place.tag, id.0),
-            _ => self.admit_despite_filter(place.bucket, place.tag, id.0),
+            self.index.spilled.push(place.bucket, place.tag, id.0)
+        } else {
+            self.index.leaves += usize::from(place.is_leaf);
+            match self.index.buckets.get_mut(place.bucket) {
+                Some(bucket) if bucket.lacks(place.tag) => bucket.push(place.tag, id.0),
+                _ => self.admit_despite_filter(place.bucket, place.tag, id.0),
+            }
         };
+        self.index.back_links.note_push(place.bucket, id.0, next);
         (place.tag, next)
     }
 
@@ -175,13 +155,13 @@ impl Store {
             self.spill_members(at, false);
             self.index.buckets[at] = Bucket::SPILLED;
         }
-        self.index.spill(spilled_hash(at, tag), id)
+        self.index.spilled.push(at, tag, id)
     }
 
     #[cold]
     fn spill_leaves(&mut self) {
         self.index.leaves += 1;
-        self.index.spilled.reserve(3 * LEAVES, |entry| spread(entry.0));
+        self.index.spilled.reserve(3 * LEAVES);
         for at in 0..WINDOW {
             if self.index.buckets[at].head != END {
                 self.spill_members(at, true);
@@ -194,34 +174,24 @@ impl Store {
         let mut id = core::mem::replace(&mut self.index.buckets[at], Bucket::EMPTY).head;
         while let Some(&record) = self.records.get(id as usize) {
             let stays = only_leaves && !self.key_words(&record, self.row(record.opcode)).is_empty();
-            self.records[id as usize].next = match stays {
+            let next = match stays {
                 true => self.index.buckets[at].push(record.tag, id),
-                false => self.index.spill(spilled_hash(at, record.tag), id),
+                false => self.index.spilled.push(at, record.tag, id),
             };
+            self.records[id as usize].next = next;
+            self.index.back_links.note_push(at, id, next);
             id = record.next;
         }
     }
 
-    /// Takes a node out of the index, if it is there.
-    pub fn unindex(&mut self, place: Place, id: NodeId) {
-        let (Index { buckets, spilled, .. }, records) = (&mut self.index, &mut self.records);
-        let hash = spilled_hash(place.bucket, place.tag);
-        if let Some(bucket) = buckets.get_mut(place.bucket)
-            && unchain(records, &mut bucket.head, id)
-        {
-            bucket.filter = select_unpredictable(bucket.head == END, !0, bucket.filter);
-        } else if let Ok(mut entry) = spilled.find_entry(spread(hash), |entry| entry.0 == hash)
-            && unchain(records, &mut entry.get_mut().1, id)
-            && entry.get().1 == END
-        {
-            entry.remove();
-        }
+    /// A word from a place's bucket, for reading ahead.
+    #[inline(always)]
+    pub fn peek_bucket(&self, place: Place) -> u32 {
+        self.index.buckets.get(place.bucket).map_or(0, |bucket| bucket.head)
     }
 
     /// How many nodes are in the index.
     pub fn indexed(&self) -> usize {
-        let heads = self.index.buckets.iter().map(|bucket| bucket.head);
-        let heads = heads.chain(self.index.spilled.iter().map(|entry| entry.1));
-        heads.map(|head| chain(&self.records, head).count()).sum()
+        self.index.heads().map(|(_, head)| chain(&self.records, head).count()).sum()
     }
 }

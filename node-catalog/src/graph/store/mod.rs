@@ -5,11 +5,13 @@
 //! - A replaced or removed id is *retired*. Its record stays readable, and no live node refers to it
 //!   once an edit has returned.
 
+mod back_links;
 mod bucket;
 mod index;
 mod operand_lists;
 pub(crate) mod place;
 mod retired;
+mod spilled;
 mod type_lists;
 
 use alloc::vec::Vec;
@@ -36,12 +38,12 @@ pub(crate) struct Store {
     type_lists: TypeLists,
     /// Built at the first question about users, and kept up to date from then on.
     pub uses: LazyUses,
-    /// For a live id, the root of the retired ids that now mean it.
-    aliases: NodeMap<Option<NodeId>>,
+    /// For a live id, the root of the retired ids that now mean it, or else `END`.
+    aliases: NodeMap<u32>,
     /// How many ids there are beyond one for each live node.
     pub spare_ids: usize,
     id_limit: usize,
-    /// The same until an id is retired, and then zero. One comparison thus rules out both.
+    /// The same until the first edit, and then zero. One comparison thus rules out both.
     pub unedited_limit: usize,
     pub has_declared_types: bool,
     pub has_retired_ids: bool,
@@ -115,7 +117,7 @@ impl Store {
             index: Index::default(),
             type_lists: TypeLists::default(),
             uses: LazyUses::default(),
-            aliases: NodeMap::new(),
+            aliases: NodeMap::with_default(END),
             spare_ids: 0,
             id_limit: Store::MAX_IDS,
             unedited_limit: Store::MAX_IDS,
@@ -145,8 +147,9 @@ impl Store {
     }
 
     pub fn set_id_limit(&mut self, limit: usize) {
+        let is_edited = self.has_retired_ids || self.index.back_links.are_kept();
         self.id_limit = limit.min(Store::MAX_IDS);
-        self.unedited_limit = if self.has_retired_ids { 0 } else { self.id_limit };
+        self.unedited_limit = if is_edited { 0 } else { self.id_limit };
     }
 
     #[inline]
@@ -157,6 +160,12 @@ impl Store {
     #[inline]
     pub fn is_live(&self, id: NodeId) -> bool {
         self.records.get(id.index()).is_some_and(|record| !record.is_retired())
+    }
+
+    /// A word from the record of `id`, for reading ahead.
+    #[inline(always)]
+    pub fn peek(&self, id: NodeId) -> u32 {
+        self.records.get(id.index()).map_or(0, |record| record.next)
     }
 
     /// Writes the type of each of `ids`, and says whether all are live.

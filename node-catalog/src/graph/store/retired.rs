@@ -6,6 +6,7 @@
 
 use alloc::string::String;
 
+use super::bucket::END;
 use super::{Record, Store};
 use crate::{Error, ErrorKind, NodeId, Type};
 
@@ -68,10 +69,17 @@ impl Store {
 
         if let Some(survivor) = successor {
             let trees = [self.aliases[id], self.aliases[survivor]];
-            let root = trees.into_iter().flatten().fold(id, |root, tree| self.join(root, tree));
+            let trees = trees.into_iter().filter(|&tree| tree != END).map(NodeId);
+            let root = trees.fold(id, |root, tree| self.join(root, tree));
             self.records[root.index()].next = survivor.0;
-            self.aliases[survivor] = Some(root);
+            self.aliases[survivor] = root.0;
         }
+    }
+
+    /// A word from what [`Store::retire`] reads, for reading ahead.
+    #[inline(always)]
+    pub fn peek_aliases(&self, id: NodeId) -> u32 {
+        self.peek(NodeId(self.aliases[id]))
     }
 
     #[cold]

@@ -59,6 +59,32 @@ fn a_crowded_graph_agrees_with_a_map() -> Outcome {
 }
 
 #[test]
+fn nodes_that_came_and_spilled_after_an_edit_can_leave() -> Outcome {
+    let (mut g, mut rng) = (Graph::new(), Rng::with_seed(2));
+    let (x, y) = (g.ins().const_(0)?, g.ins().const_(1)?);
+    let edited = g.ins().neg(x)?;
+    // This edit retires no id, and a new limit must not forget it.
+    g.set_operands(edited, &[y])?;
+    g.set_id_limit(1_000_000);
+    let mut known = HashMap::from([
+        ((Opcode::Const, vec![], 0), x),
+        ((Opcode::Const, vec![], 1), y),
+        ((Opcode::Neg, vec![y], 0), edited),
+    ]);
+    grow(&mut g, &mut known, &mut rng, 30_000)?;
+
+    let mut roots: Vec<_> = g.nodes().collect();
+    rng.shuffle(&mut roots);
+    while !roots.is_empty() {
+        roots.truncate(roots.len() / 8);
+        g.remove_dead(&roots)?;
+        g.verify()?;
+    }
+    assert!(g.is_empty());
+    Ok(())
+}
+
+#[test]
 fn use_lists_gain_a_new_node_once() -> Outcome {
     let mut g = Graph::new();
     let x = g.ins().param(0)?;

@@ -98,6 +98,25 @@ fn one_operand_with_many_users() -> Outcome {
     g.verify()
 }
 
+/// Only a large graph reads ahead, and it does so before it knows that the ids are good.
+#[test]
+fn a_large_graph_replaces_at_its_ends_and_refuses_bad_ids() -> Outcome {
+    let mut g = Graph::new();
+    let (first, other, hole) = (g.ins().fresh()?, g.ins().fresh()?, g.placeholder(Type::I32)?);
+    let last = (0..50_000).try_fold(hole, |last, _| g.ins().add(last, first))?;
+    let dead = g.ins().neg(last)?;
+    g.replace(hole, other)?;
+    assert_eq!(g.remove_dead(&[last])?, 1);
+    for bad in [dead, NodeId::from_index(g.id_bound()), NodeId::from_index(u32::MAX as usize)] {
+        assert!(g.replace(bad, first).unwrap_err().to_string().contains("the old node"));
+        assert!(g.replace(first, bad).unwrap_err().to_string().contains("the new node"));
+    }
+    g.replace(last, first)?;
+    g.replace(first, hole)?;
+    assert_eq!((g.resolve(last), g.users(other).count()), (other, 49_999));
+    g.verify()
+}
+
 #[test]
 fn a_long_line_of_replacements_resolves() -> Outcome {
     let mut g = Graph::new();
