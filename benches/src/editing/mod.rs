@@ -12,6 +12,13 @@ use crate::interning::trace::ir::{Graph, Opcode};
 use crate::interning::trace::{Request, Workload, by_constructor, by_hand, replay, splat};
 use crate::measure::{at_most, header, race, row, timed};
 
+mod wide {
+    node_catalog::catalog! {
+        op Param { index: u32 } -> i32;
+        op List (items: i32*) -> i32;
+    }
+}
+
 /// `work` gives the time for `size` units of it.
 fn growth(name: &str, size: usize, work: impl Fn(usize) -> f64) {
     let [[tenth], [whole]] = [size / 10, size].map(|size| race(size, [&mut || (work(size), ())]));
@@ -28,8 +35,9 @@ fn graph_of(nodes: usize) -> (Graph, Vec<NodeId>) {
     (g, ids)
 }
 
-/// Our time and the peer's for each of `size` replacements among ten times as many nodes.
-fn replacements(size: usize, in_order: bool) -> [f64; 2] {
+/// Our time and the peer's for each of `size` replacements among ten times as many nodes. With several
+/// `graphs`, each gets every replacement, and they take turns.
+fn replacements(size: usize, in_order: bool, graphs: usize) -> [f64; 2] {
     let ((g, ids), mut rng) = (graph_of(10 * size), Rng::with_seed(2));
     let peer: Editable = replay(&trace_of(10 * size), &mut Vec::new(), by_hand);
     let olds = (0..size).map(|_| rng.usize(100..ids.len()));
@@ -44,23 +52,27 @@ fn replacements(size: usize, in_order: bool) -> [f64; 2] {
     drop(trial);
 
     let ours = &mut || {
-        let mut g = g.clone();
+        let mut graphs = vec![g.clone(); graphs];
         timed(|| {
-            edits.iter().for_each(|&(old, new)| _ = g.replace(old, new).unwrap());
-            g.len()
+            for &(old, new) in &edits {
+                graphs.iter_mut().for_each(|g| _ = g.replace(old, new).unwrap());
+            }
+            graphs[0].len()
         })
     };
     let by_hand = &mut || {
-        let mut peer = peer.clone();
+        let mut peers = vec![peer.clone(); graphs];
         timed(|| {
-            peer.list_users();
-            edits
-                .iter()
-                .for_each(|(old, new)| peer.replace(old.index() as u32, new.index() as u32));
-            peer.len()
+            peers.iter_mut().for_each(Editable::list_users);
+            for (old, new) in
+                edits.iter().map(|(old, new)| (old.index() as u32, new.index() as u32))
+            {
+                peers.iter_mut().for_each(|peer| peer.replace(old, new));
+            }
+            peers[0].len()
         })
     };
-    race(edits.len(), [ours, by_hand])
+    race(edits.len() * graphs, [ours, by_hand])
 }
 
 pub fn run() {
@@ -74,7 +86,7 @@ pub fn run() {
     {
         let mut last = [f64::NAN; 2];
         for &size in sizes {
-            let [ours, peer] = replacements(size, order == "in order");
+            let [ours, peer] = replacements(size, order == "in order", 1);
             let figures = [ours, peer, ours / last[0], peer / last[1]];
             row(format!("{size} {order}"), &figures, format!("{:.2}×", peer / ours));
             if size == 100_000 {
@@ -83,6 +95,10 @@ pub fn run() {
             last = [ours, peer];
         }
     }
+    // As much memory as at full size, which leaves only the size of each graph to differ.
+    let [ours, peer] = replacements(10_000, false, 10);
+    let figures = [ours, peer, f64::NAN, f64::NAN];
+    row("10000 at random in each of ten graphs", &figures, format!("{:.2}×", peer / ours));
     println!("\nOur growth from 10,000 to 100,000: {}.", verdicts.join(", "));
 
     header(
@@ -102,6 +118,13 @@ pub fn run() {
             .iter()
             .for_each(|&start| _ = (0..size).fold(start, |last, _| g.ins().neg_f(last).unwrap()));
         timed(|| assert_eq!(g.replace(starts[1], starts[0]).unwrap().len(), size)).0
+    });
+    growth("a million operands of one node, replaced in turn", 1_000_000, |size| {
+        let mut g = wide::Graph::new();
+        let ids: Vec<_> = (0..2 * size as u32).map(|index| g.ins().param(index).unwrap()).collect();
+        let (old, new) = ids.split_at(size);
+        g.ins().list(old).unwrap();
+        timed(|| old.iter().zip(new).for_each(|(&old, &new)| _ = g.replace(old, new).unwrap())).0
     });
     let whole_graph = |name, work: fn(&mut Graph, &[NodeId])| {
         growth(name, 1_000_000, |size| {

@@ -196,7 +196,7 @@ impl AnyGraph {
     }
 
     #[inline(never)]
-    fn type_dependencies(&self, id: NodeId, found: &mut Vec<NodeId>) {
+    pub(super) fn type_dependencies(&self, id: NodeId, found: &mut Vec<NodeId>) {
         let record = self.store.record(id);
         found.extend(self.store.id_types(id).iter().filter_map(|ty| ty.node()));
         if let Some(pool) = self.store.signature(record).and_then(|row| row.storage.pool) {

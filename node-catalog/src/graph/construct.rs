@@ -23,7 +23,7 @@ macro_rules! intern {
         // A user's debug build then has one copy of the rest for each pool, and none of the check.
         #[cfg(debug_assertions)]
         let request = &request.key();
-        let place = request.key().place(&$graph.store, key_hash(&$arguments));
+        let place = request.key().lookup().place(&$graph.store, key_hash(&$arguments));
         let results: &mut [Type] = $results;
         // Where new and old nodes need the same check, it runs while the index is being read.
         let is_checked = const { matches!(L::MERGED, Merged::Either) && !needs_drop::<L::Values>() }
@@ -139,7 +139,7 @@ impl<P: Pools> AnyGraph<P> {
     {
         let (place, pool) = (place?, self.pools.pool());
         // A node without attributes that was built at run time has no entry in the pool.
-        request.key().find(
+        request.key().lookup().find(
             &self.store,
             place,
             #[inline(always)]

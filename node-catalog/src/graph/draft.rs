@@ -149,23 +149,14 @@ impl Draft {
         }
     }
 
-    /// Follows the replacements of all that a loaded node refers to.
-    pub fn follow_replacements(&mut self, store: &Store) {
-        self.words[..self.len].iter_mut().for_each(|id| *id = store.resolve(*id));
-        for ty in self.types.iter_mut().chain(&mut self.results) {
-            *ty = store.resolve_type(*ty);
-        }
-        self.order_commutative();
-    }
-
     #[inline]
     pub fn place(&self, store: &Store, attributes: Option<u64>) -> Option<Place> {
-        self.key().place(store, attributes)
+        self.key().lookup().place(store, attributes)
     }
 
     #[inline]
     pub fn find(&self, store: &Store, place: Place, same: impl Fn(u32) -> bool) -> Option<NodeId> {
-        self.key().find(store, place, same)
+        self.key().lookup().find(store, place, same)
     }
 
     /// Room for any request that [`Short`](super::short::Short) could take.
@@ -241,7 +232,7 @@ impl Draft {
     }
 
     #[inline]
-    fn order_commutative(&mut self) {
+    pub fn order_commutative(&mut self) {
         self.swapped = self.commutative_pair().is_some_and(|(a, b)| self.words[a] > self.words[b]);
         if self.swapped {
             self.swap_commutative();

@@ -46,9 +46,9 @@ impl AnyGraph {
         results: &mut [Type],
     ) -> Result<NodeId, Error> {
         let key = request.key();
-        let place = key.place(&self.store, Some(0));
+        let place = key.lookup().place(&self.store, Some(0));
         if let Some(place) = place
-            && let Some(id) = key.find(&self.store, place, |_| true)
+            && let Some(id) = key.lookup().find(&self.store, place, |_| true)
         {
             return Ok(id);
         }
@@ -143,10 +143,10 @@ impl AnyGraph {
         index: u32,
     ) -> Result<NodeId, Error> {
         let (key, entries) = (request.key(), self.pools.at(pool));
-        let place = key.place(&self.store, entries.key_hash(index));
+        let place = key.lookup().place(&self.store, entries.key_hash(index));
         let same = |other| entries.same_key(index, other);
         let id = match place {
-            Some(place) if let Some(id) = key.find(&self.store, place, same) => {
+            Some(place) if let Some(id) = key.lookup().find(&self.store, place, same) => {
                 if !entries.merges() {
                     return Ok(id);
                 }

@@ -3,7 +3,8 @@
 use alloc::{format, string::String};
 use core::ops::Range;
 
-use super::store::{Store, place::Place};
+use super::lookup::Lookup;
+use super::store::Store;
 use crate::table::{
     Count, Operand, Output, Source,
     rows::{Form, Signature},
@@ -82,55 +83,10 @@ impl<'a> Key<'a> {
         if given.max.is_some() { results } else { results - 1 + self.given().len() - given.min }
     }
 
-    /// The place of this key in the index, if `attributes` (their hash) allow sharing.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn place(self, store: &Store, attributes: Option<u64>) -> Option<Place> {
-        let attributes = attributes.filter(|_| self.signature.storage.shared)?;
-        Some(store.place(self.opcode, self.words, self.given(), attributes).of(self.signature))
-    }
-
-    /// The node with this key. `same_attributes` is asked about an index into the pool.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn find(
-        self,
-        store: &Store,
-        place: Place,
-        same_attributes: impl Fn(u32) -> bool,
-    ) -> Option<NodeId> {
-        // A user's debug build then has no copy of the search for each of its constructors.
-        #[cfg(debug_assertions)]
-        let same_attributes: &dyn Fn(u32) -> bool = &same_attributes;
-        self.search(store, place, same_attributes)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn search(
-        self,
-        store: &Store,
-        place: Place,
-        same_attributes: impl Fn(u32) -> bool,
-    ) -> Option<NodeId> {
-        store.find(
-            place,
-            #[inline(always)]
-            |id, record| {
-                record.opcode == self.opcode
-                    && match self.form.inline {
-                        true => self.words.iter().zip(&record.words).all(|(a, b)| a == b),
-                        false => {
-                            record.words[1].index() == self.len
-                                && store.lists.get(&record.words)[..self.words.len()] == *self.words
-                        }
-                    }
-                    && match (self.given(), self.signature.storage.only_given) {
-                        ([ty], _) if !self.form.several => *ty == record.ty,
-                        ([ty], Some(result)) => *ty == store.record(id.plus(result.into())).ty,
-                        ([], _) if !self.form.several || self.signature.storage.given == 0 => true,
-                        (given, _) => self.signature.has_given(store.result_types(id), given),
-                    }
-                    && same_attributes(record.attributes())
-            },
-        )
+    #[inline(always)]
+    pub fn lookup(self) -> Lookup<'a> {
+        let Key { opcode, signature, words, len, form, .. } = self;
+        Lookup { opcode, signature, words, len, given: self.given(), form }
     }
 
     #[inline]
@@ -182,7 +138,12 @@ impl Signature {
         })
     }
 
-    fn span(&'static self, words: &[NodeId], len: usize, position: usize) -> Range<usize> {
+    pub(crate) fn span(
+        &'static self,
+        words: &[NodeId],
+        len: usize,
+        position: usize,
+    ) -> Range<usize> {
         self.spans(words, len).nth(position).unwrap_or_default()
     }
 
@@ -226,7 +187,7 @@ impl Signature {
         })
     }
 
-    fn has_given(&'static self, results: &[Type], given: &[Type]) -> bool {
+    pub(super) fn has_given(&'static self, results: &[Type], given: &[Type]) -> bool {
         self.given(results).eq(given.iter().copied())
     }
 

@@ -16,6 +16,7 @@ pub(crate) mod fixed;
 mod id;
 mod intern;
 mod key;
+mod lookup;
 pub(crate) mod order;
 mod parts;
 #[doc(hidden)]

@@ -37,7 +37,7 @@ impl AnyGraph {
             self.draft.load(&self.store, user, signature);
             let operands = &mut self.draft.words[..self.draft.len];
             operands.iter_mut().filter(|id| **id == old).for_each(|id| *id = new);
-            self.draft.follow_replacements(&self.store);
+            self.draft.order_commutative();
             self.check_edited(user)?;
         }
         Ok(())

@@ -7,6 +7,7 @@
 mod checks;
 mod plain;
 mod read_ahead;
+mod rejoin;
 pub(crate) mod uses;
 
 use alloc::{collections::VecDeque, vec, vec::Vec};
@@ -20,9 +21,9 @@ use crate::{AnyGraph, Error, ErrorKind, NodeId, Type};
 pub(crate) struct Cascade {
     /// Retired ids that may still have users.
     pending: VecDeque<NodeId>,
-    /// Nodes with many operands that wait, outside the index and the use lists, until the rest is done.
-    wide: Vec<NodeId>,
-    /// What the search for a cycle has found.
+    /// The given types of the node that is changing.
+    given: Vec<Type>,
+    /// Room for what some nodes depend on.
     below: Vec<NodeId>,
     /// Each id that the last edit merged, with the one that it merged into.
     merged: Vec<(NodeId, NodeId)>,
@@ -56,7 +57,7 @@ impl AnyGraph {
     /// Makes every use of `old` a use of `new`, and retires `old`. Users that become equal to another
     /// node merge into it, by their attributes' merge rules, and so on upwards.
     ///
-    /// Gives each id that merged, with its survivor. The cost is the size of the nodes that change.
+    /// Gives each id that merged, with its survivor. The cost is that of the uses that change.
     ///
     /// # Errors
     /// If an id was removed, the types differ, a user's `check` or `infer` function objects, or `new`
@@ -120,6 +121,8 @@ impl AnyGraph {
 
         self.begin_edit();
         self.store.unindex(first);
+        self.store.overwrite(first, &self.draft);
+        self.note_uses(first);
         self.rejoin(first);
         self.propagate();
         Ok(self.survivors())
@@ -204,81 +207,17 @@ impl AnyGraph {
         self.draft.make_room();
     }
 
-    /// Takes out of the index the next node that refers to a retired id. Wide ones come
-    /// last, so that each is rewritten once however many of its operands merge.
-    fn next_stale(&mut self) -> Option<NodeId> {
-        const WIDE: usize = 32;
+    /// Makes each user of a pending id refer to its survivor. Its other retired ids wait for their turn.
+    fn propagate(&mut self) {
         while let Some(&retired) = self.cascade.pending.front() {
             let Some(user) = self.uses().of(retired).next() else {
                 self.cascade.pending.pop_front();
                 continue;
             };
-            if self.retarget(user, retired) {
-                continue;
+            let survivor = self.store.resolve(retired);
+            if !self.retarget(user, retired, survivor) {
+                self.substitute(user, retired, survivor);
             }
-            self.store.unindex(user);
-            if let record = self.store.record(user)
-                && record.row().is_none()
-            {
-                self.store.records[user.index()].ty = self.store.resolve_type(record.ty);
-                self.note_uses(user);
-            } else if self.store.operands(self.store.record(user)).len() <= WIDE {
-                return Some(user);
-            } else {
-                self.store.uses.0.get_mut()?.unlink(user);
-                self.cascade.wide.push(user);
-            }
-        }
-        self.cascade.wide.pop()
-    }
-
-    fn propagate(&mut self) {
-        while let Some(user) = self.next_stale() {
-            let Some(signature) = self.store.signature(self.store.record(user)) else { continue };
-            self.draft.load(&self.store, user, signature);
-            self.draft.follow_replacements(&self.store);
-            if let (true, Some(pool)) =
-                (self.store.has_declared_types, self.draft.signature.storage.pool)
-            {
-                let entry = self.store.record(user).attributes();
-                self.settle_attributes(self.draft.opcode, pool, entry)
-                    .expect("`from_data` accepts what `to_data` gives");
-            }
-            self.rejoin(user);
-        }
-    }
-
-    /// Makes a node what the draft says, then puts it in the index or merges it.
-    fn rejoin(&mut self, first: NodeId) {
-        let (entry, pool) =
-            (self.store.record(first).attributes(), self.draft.signature.storage.pool);
-        self.store.overwrite(first, &self.draft, entry);
-        // A node that has lost a result no longer stands for its request, so it is not shared.
-        let whole = self.store.is_whole(first);
-        let place = self.draft.place(&self.store, self.attribute_hash(first).filter(|_| whole));
-        let same = |other| pool.is_none_or(|pool| self.pools.at(pool).same_key(entry, other));
-        match (place, place.and_then(|place| self.draft.find(&self.store, place, same))) {
-            (_, Some(survivor)) => {
-                if let Some(pool) = pool {
-                    self.pools.at_mut(pool).merge(self.store.record(survivor).attributes(), entry);
-                    self.note_uses(survivor);
-                }
-                self.merge(first, survivor);
-            }
-            (place, None) => {
-                place.into_iter().for_each(|place| self.store.index(place, first));
-                self.cascade.changed.push(first);
-            }
-        }
-        self.note_uses(first);
-    }
-
-    /// Retires each id of a node that is outside the index, in favour of an equal node's.
-    fn merge(&mut self, first: NodeId, survivor: NodeId) {
-        for (id, into) in self.store.ids(first).zip(self.store.ids(survivor)) {
-            self.store.retire(id, Some(into));
-            self.cascade.pending.push_back(id);
-            self.cascade.merged.push((id, into));
         }
     }
 

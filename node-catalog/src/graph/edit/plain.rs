@@ -33,34 +33,20 @@ impl Retargeted {
 }
 
 impl AnyGraph {
-    /// Makes `user`, the first of the users of `retired`, use its survivor. It has changed nothing if
-    /// it says `false`. Other retired operands wait for their own turn.
+    /// [`AnyGraph::substitute`] for a plain node. It has changed nothing if it says `false`.
     #[inline]
-    pub(super) fn retarget(&mut self, user: NodeId, retired: NodeId) -> bool {
+    pub(super) fn retarget(&mut self, user: NodeId, old: NodeId, new: NodeId) -> bool {
         let store = &mut self.store;
-        let survivor = store.resolve(retired);
         let Some(Retargeted { opcode, words, place, had_new }) =
-            Retargeted::new(store, user, retired, survivor)
+            Retargeted::new(store, user, old, new).filter(|_| store.record(old).ty != Type::TYPE)
         else {
             return false;
         };
-        if store.record(retired).ty == Type::TYPE {
-            return false;
-        }
         let equal = store.find(place, |_, other| other.opcode == opcode && other.words == words);
         store.unindex(user);
         store.records[user.index()].words = words;
-        match equal {
-            Some(equal) => self.merge(user, equal),
-            None => {
-                store.index(place, user);
-                self.cascade.changed.push(user);
-            }
-        }
-        match self.store.uses.0.get_mut() {
-            Some(uses) if equal.is_none() && !had_new => uses.move_first(retired, survivor),
-            _ => self.note_uses(user),
-        }
+        self.move_first_use(old, new, had_new);
+        self.settle(user, Some(place), equal);
         true
     }
 }

@@ -134,14 +134,6 @@ impl Uses {
         }
     }
 
-    /// Makes the first user of `from` a user of `to` instead. It must not be one already.
-    #[inline]
-    pub(super) fn move_first(&mut self, from: NodeId, to: NodeId) {
-        let (edge, mut rings) = (self.cells[head_of(from) as usize].next, self.rings());
-        rings.remove(edge);
-        rings.insert(edge, head_of(to));
-    }
-
     fn add_further(&mut self, user: NodeId) -> u32 {
         if self.free == NONE {
             let number = u32::try_from(self.further.len()).ok().filter(|&len| len < NONE - FURTHER);
@@ -156,7 +148,7 @@ impl Uses {
     }
 
     #[inline]
-    pub(super) fn unlink(&mut self, user: NodeId) {
+    fn unlink(&mut self, user: NodeId) {
         let mut rings = self.rings();
         (1..CELLS).for_each(|edge| rings.remove(head_of(user) + edge));
         if self.first_further[user] != NONE {
@@ -257,6 +249,17 @@ impl AnyGraph {
         let signature = self.store.signature(record)?;
         (signature.storage.form.inline && !self.store.has_declared_types)
             .then_some((record.words, signature.arity.min))
+    }
+
+    /// Makes the first user of `from` a user of `to` instead. `is_one` says that it was already.
+    #[inline]
+    pub(super) fn move_first_use(&mut self, from: NodeId, to: NodeId, is_one: bool) {
+        let Some(uses) = self.store.uses.0.get_mut() else { return };
+        let (edge, mut rings) = (uses.cells[head_of(from) as usize].next, uses.rings());
+        rings.remove(edge);
+        if !is_one {
+            rings.insert(edge, head_of(to));
+        }
     }
 
     /// Brings the use lists, if there are any, up to date with what a node now depends on.

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 use core::hint::select_unpredictable;
 
 use super::bucket::END;
+use super::index::spilled_key;
 use super::{Record, Store};
 use crate::NodeId;
 
@@ -110,7 +111,7 @@ impl Store {
         {
             bucket.pop(next);
         } else {
-            self.index.spilled.pop(link.bucket(), tag, next);
+            self.index.spilled.cut(spilled_key(link.bucket(), tag), next);
         }
     }
 

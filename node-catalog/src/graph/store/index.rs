@@ -8,8 +8,8 @@ use core::hint::{cold_path, select_unpredictable};
 
 use super::back_links::BackLinks;
 use super::bucket::{Bucket, END, chain, filter_of, search};
+use super::heads::Heads;
 use super::place::{IDS_FOR_A_BUCKET, Place, WINDOW};
-use super::spilled::Spilled;
 use super::{Record, Store};
 use crate::NodeId;
 
@@ -23,7 +23,8 @@ const LEAVES: usize = WINDOW;
 pub(super) struct Index {
     /// Those beyond the end are empty.
     pub buckets: Vec<Bucket>,
-    pub spilled: Spilled,
+    /// A chain for each [`spilled_key`].
+    pub spilled: Heads,
     /// How many leaves have been admitted, up to one more than [`LEAVES`].
     leaves: usize,
     pub back_links: BackLinks,
@@ -42,10 +43,17 @@ impl Index {
         place.is_leaf && self.leaves > LEAVES
     }
 
-    /// Each bucket with the first node of its chain, then the same for spilled chains.
+    /// Each bucket with the first node of its chain, then the same for spilled chains. Those have
+    /// the low bits of a bucket.
     pub fn heads(&self) -> impl Iterator<Item = (usize, u32)> {
-        self.buckets.iter().map(|bucket| bucket.head).enumerate().chain(self.spilled.heads())
+        let spilled = self.spilled.iter().map(|(key, head)| ((key >> 16) as usize, head));
+        self.buckets.iter().map(|bucket| bucket.head).enumerate().chain(spilled)
     }
+}
+
+#[inline(always)]
+pub(super) fn spilled_key(bucket: usize, tag: u16) -> u32 {
+    (bucket as u32) << 16 | u32::from(tag)
 }
 
 impl Store {
@@ -56,15 +64,15 @@ impl Store {
         place: Place,
         mut is_equal: impl FnMut(NodeId, &Record) -> bool,
     ) -> Option<NodeId> {
-        let mut head = END;
+        let (key, mut head) = (spilled_key(place.bucket, place.tag), END);
         if place.is_type {
-            head = self.index.spilled.head(place.bucket, place.tag);
+            head = self.index.spilled.get(key);
         } else {
             if !self.index.has_spilled_leaves(place) {
                 head = self.index.buckets.get(place.bucket).filter(|it| !it.lacks(place.tag))?.head;
             }
             if head == END {
-                head = self.index.spilled.head_out_of_line(place.bucket, place.tag);
+                head = self.index.spilled.get_out_of_line(key);
             }
         }
         search(
@@ -124,7 +132,7 @@ impl Store {
             if self.index.leaves == LEAVES {
                 self.spill_leaves();
             }
-            self.index.spilled.push(place.bucket, place.tag, id.0)
+            self.index.spilled.push(spilled_key(place.bucket, place.tag), id.0)
         } else {
             self.index.leaves += usize::from(place.is_leaf);
             match self.index.buckets.get_mut(place.bucket) {
@@ -155,7 +163,7 @@ impl Store {
             self.spill_members(at, false);
             self.index.buckets[at] = Bucket::SPILLED;
         }
-        self.index.spilled.push(at, tag, id)
+        self.index.spilled.push(spilled_key(at, tag), id)
     }
 
     #[cold]
@@ -176,7 +184,7 @@ impl Store {
             let stays = only_leaves && !self.key_words(&record, self.row(record.opcode)).is_empty();
             let next = match stays {
                 true => self.index.buckets[at].push(record.tag, id),
-                false => self.index.spilled.push(at, record.tag, id),
+                false => self.index.spilled.push(spilled_key(at, record.tag), id),
             };
             self.records[id as usize].next = next;
             self.index.back_links.note_push(at, id, next);

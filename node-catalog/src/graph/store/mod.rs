@@ -7,11 +7,13 @@
 
 mod back_links;
 mod bucket;
+mod heads;
 mod index;
 mod operand_lists;
 pub(crate) mod place;
+mod positions;
 mod retired;
-mod spilled;
+mod substitute;
 mod type_lists;
 
 use alloc::vec::Vec;
@@ -21,7 +23,6 @@ use self::index::Index;
 use self::operand_lists::OperandLists;
 use self::place::Place;
 use self::type_lists::TypeLists;
-use super::draft::Draft;
 use super::edit::uses::Uses;
 use super::key::Key;
 use crate::table::{Table, rows::Signature};
@@ -364,25 +365,6 @@ impl Store {
             self.spare_ids += others.len();
         }
         Ok(first)
-    }
-
-    /// Makes the node at `first` what a checked draft says. It must be outside the index.
-    pub fn overwrite(&mut self, first: NodeId, draft: &Draft, attributes: u32) {
-        let mut words = self.record(first).words;
-        if draft.signature.storage.form.inline || words[1].index() != draft.len {
-            words = self.store_operands(draft.key(), &draft.results, first, attributes);
-        } else {
-            let (list, tail) = self.lists.get_mut(&words).split_at_mut(draft.words.len());
-            list.copy_from_slice(&draft.words);
-            if draft.signature.storage.form.several {
-                tail[1] = NodeId(self.type_lists.intern(&draft.results));
-            }
-            words[2] = NodeId(attributes);
-        }
-        self.records[first.index()].words = words;
-        for (record, &ty) in self.records[first.index()..].iter_mut().zip(&draft.results) {
-            (record.ty, record.words) = (ty, words);
-        }
     }
 
     /// Refuses to go on if no further list of operands fits.

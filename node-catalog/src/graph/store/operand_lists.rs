@@ -5,13 +5,22 @@
 
 use alloc::{boxed::Box, vec::Vec};
 
+use super::place::Rest;
+use super::positions::Positions;
 use crate::NodeId;
 
 #[derive(Clone, Default)]
 pub(crate) struct OperandLists {
     short: Vec<NodeId>,
     /// Each on its own, so that growing never copies them and the allocator can reuse their memory.
-    long: Vec<Box<[NodeId]>>,
+    long: Vec<Long>,
+}
+
+#[derive(Clone)]
+struct Long {
+    list: Box<[NodeId]>,
+    /// Made when an operand is first replaced.
+    positions: Option<Box<Positions>>,
 }
 
 impl OperandLists {
@@ -23,15 +32,46 @@ impl OperandLists {
     pub fn get(&self, &[place, len, _]: &[NodeId; 3]) -> &[NodeId] {
         match len.index() {
             ..=OperandLists::SHORT => &self.short[place.index()..],
-            _ => &self.long[place.index()],
+            _ => &self.long[place.index()].list,
         }
     }
 
     pub fn get_mut(&mut self, &[place, len, _]: &[NodeId; 3]) -> &mut [NodeId] {
         match len.index() {
             ..=OperandLists::SHORT => &mut self.short[place.index()..],
-            _ => &mut self.long[place.index()],
+            _ => {
+                let long = &mut self.long[place.index()];
+                long.positions = None;
+                &mut long.list
+            }
         }
+    }
+
+    /// [`substitute`] in a list whose key has `key_len` words.
+    #[inline]
+    pub fn substitute(
+        &mut self,
+        words: &[NodeId; 3],
+        key_len: usize,
+        old: NodeId,
+        new: NodeId,
+    ) -> bool {
+        let [place, len, _] = words.map(NodeId::index);
+        if len <= OperandLists::SHORT {
+            return substitute(&mut self.short[place..][..len], old, new);
+        }
+        let Long { list, positions } = &mut self.long[place];
+        let key = &mut list[..key_len];
+        positions
+            .get_or_insert_with(|| Box::new(Positions::new(key, len)))
+            .substitute(key, old, new)
+    }
+
+    /// The hash of most of a list, if it is known.
+    #[inline]
+    pub fn rest(&self, &[place, len, _]: &[NodeId; 3]) -> Option<Rest> {
+        let long = self.long.get(place.index()).filter(|_| len.index() > OperandLists::SHORT)?;
+        Some(long.positions.as_ref()?.rest)
     }
 
     /// Whether a record can still say where one more list is.
@@ -44,7 +84,7 @@ impl OperandLists {
     #[inline(always)]
     pub fn push(&mut self, len: usize, words: &[NodeId], tail: &[NodeId]) -> NodeId {
         if len > OperandLists::SHORT {
-            self.long.push([words, tail].concat().into());
+            self.long.push(Long { list: [words, tail].concat().into(), positions: None });
             return NodeId::from_index(self.long.len() - 1);
         }
         let place = self.short.len();
@@ -66,4 +106,13 @@ impl OperandLists {
         self.short.clear();
         self.long.clear();
     }
+}
+
+/// Puts `new` wherever `old` is, and says whether it was there already.
+#[inline]
+pub(super) fn substitute(ids: &mut [NodeId], old: NodeId, new: NodeId) -> bool {
+    ids.iter_mut().fold(false, |had_new, id| {
+        let before = core::mem::replace(id, if *id == old { new } else { *id });
+        had_new | (before == new)
+    })
 }

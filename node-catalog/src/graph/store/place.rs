@@ -49,6 +49,10 @@ impl Store {
     pub fn place(&self, opcode: u16, words: &[NodeId], given: &[Type], attributes: u64) -> Place {
         let mix =
             |state: u64, word: u64| (state.rotate_left(26) ^ word).wrapping_mul(self.multiplier);
+        let (words, attributes) = match words.len() {
+            ..=18 => (words, attributes),
+            _ => Rest::of(words).shorten(words, attributes),
+        };
         let mut state = u64::from(opcode);
         state = given.iter().fold(state, |state, ty| mix(state, ty.0.into()));
         // The first two count in either order, so a hash need not wait to hear whether they commute.
@@ -60,12 +64,9 @@ impl Store {
             [a] => (a.0.into(), a, &[][..]),
             [] => (0, NodeId(0), words),
         };
-        let (state, anchor) = match others.len() {
-            ..=16 => others.iter().fold((state, anchor), |(state, anchor), &word| {
-                (mix(state, word.0.into()), anchor.max(word))
-            }),
-            _ => (state ^ hash_many(others), anchor),
-        };
+        let (state, anchor) = others.iter().fold((state, anchor), |(state, anchor), &word| {
+            (mix(state, word.0.into()), anchor.max(word))
+        });
         // What takes longest to work out comes last.
         Place::new(anchor, mix(state, first ^ attributes), words.is_empty())
     }
@@ -87,9 +88,40 @@ pub(crate) fn in_order(pair: u64) -> u64 {
     pair.max(pair.rotate_left(32))
 }
 
-fn hash_many(words: &[NodeId]) -> u64 {
+/// The hash of many words but for the first two. It is a sum over blocks, so that a block can change
+/// without the others being read.
+#[derive(Clone, Copy)]
+pub(crate) struct Rest(u64);
+
+impl Rest {
+    const BLOCK: usize = 256;
+
+    pub(super) fn of(words: &[NodeId]) -> Rest {
+        let blocks = words[2..].chunks(Rest::BLOCK).enumerate();
+        Rest(blocks.fold(0, |sum, (number, block)| sum.wrapping_add(hash_block(number, block))))
+    }
+
+    /// Changes one of the words, and their hash with it.
+    pub(super) fn set(&mut self, words: &mut [NodeId], position: usize, word: NodeId) {
+        let hash = |words: &[NodeId]| {
+            let number = position.checked_sub(2)? / Rest::BLOCK;
+            Some(hash_block(number, words[2..].chunks(Rest::BLOCK).nth(number)?))
+        };
+        self.0 = self.0.wrapping_sub(hash(words).unwrap_or(0));
+        words[position] = word;
+        self.0 = self.0.wrapping_add(hash(words).unwrap_or(0));
+    }
+
+    /// Two words and a hash of attributes that have the same place as all of `words` with `attributes`.
+    #[inline(always)]
+    pub fn shorten(self, words: &[NodeId], attributes: u64) -> (&[NodeId], u64) {
+        (&words[..2], attributes ^ self.0)
+    }
+}
+
+fn hash_block(number: usize, block: &[NodeId]) -> u64 {
     // Four hashers take turns, so that none waits for its last product.
-    let (mut states, (rounds, rest)) = ([(); 4].map(|()| hasher()), words.as_chunks::<16>());
+    let (mut states, (rounds, rest)) = ([(); 4].map(|()| hasher()), block.as_chunks::<16>());
     for round in rounds {
         for (state, &[a, b, c, d]) in states.iter_mut().zip(round.as_chunks().0) {
             state.write_u128(u128::from(pack(a, b)) | u128::from(pack(c, d)) << 64);
@@ -97,6 +129,7 @@ fn hash_many(words: &[NodeId]) -> u64 {
     }
     let mut state = hasher();
     states.iter().for_each(|part| state.write_u64(part.finish()));
+    state.write_usize(number);
     rest.iter().for_each(|word| state.write_u32(word.0));
     state.finish()
 }

@@ -18,3 +18,4 @@ mod shader;
 mod shortcuts;
 mod support;
 mod threads;
+mod wide;

@@ -127,7 +127,7 @@ fn a_long_line_of_replacements_resolves() -> Outcome {
 }
 
 #[test]
-fn a_wide_node_is_rewritten_once() -> Outcome {
+fn every_operand_of_a_wide_node_merges_in_one_edit() -> Outcome {
     let mut g = Graph::new();
     let (old, new, back) = (g.ins().fresh()?, g.ins().fresh()?, g.placeholder(Type::I32)?);
     let mut chain = |mut last: NodeId| {

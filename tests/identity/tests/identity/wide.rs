@@ -1,0 +1,115 @@
+//! Nodes with many operands are edited where they are stored.
+
+use fastrand::Rng;
+use node_catalog::{NodeId, Type};
+
+use self::ir::{Graph, Opcode};
+use crate::support::Outcome;
+
+mod ir {
+    node_catalog::catalog! {
+        type Array(element: type) { length: u32 };
+        type Tuple(members: type*);
+
+        op Param { index: u32 } -> i32;
+        op Neg (a: i32) -> i32;
+        op List (items: i32*) -> i32;
+        op Mix (a: i32, items: i32*, b: i32) -> i32 [commutative(a, b)];
+        op Pair (left: i32*, right: i32*) { #[merge(max)] cost: u8 } -> (low: i32, high: given);
+    }
+
+    node_catalog::rules! {
+        pub Simplify for super::ir;
+
+        #[unchecked]
+        rule twice: Neg(Neg(x)) => x;
+    }
+}
+
+fn params(g: &mut Graph, count: u32) -> Outcome<Vec<NodeId>> {
+    (0..count).map(|index| g.ins().param(index)).collect()
+}
+
+/// One node of each wide row.
+fn wide_nodes(g: &mut Graph, ids: &[NodeId]) -> Outcome<[NodeId; 3]> {
+    let (left, right) = ids.split_at(ids.len() / 3);
+    Ok([
+        g.ins().list(ids)?,
+        g.ins().mix(ids[0], &ids[2..], ids[1])?,
+        g.ins().pair(left, right, 0, Type::F32)?.0,
+    ])
+}
+
+/// The lengths lie on both sides of those at which hashing and storage change.
+#[test]
+fn an_edited_node_is_the_one_that_its_new_operands_ask_for() -> Outcome {
+    for (seed, len) in (0..).zip([16, 17, 18, 19, 255, 256, 257, 258, 259, 600]) {
+        let (mut g, mut rng) = (Graph::new(), Rng::with_seed(seed));
+        let mut live = params(&mut g, 40)?;
+        let mut lists =
+            [(); 2].map(|()| (0..len).map(|_| live[rng.usize(..40)]).collect::<Vec<_>>());
+        let nodes = [wide_nodes(&mut g, &lists[0])?, wide_nodes(&mut g, &lists[1])?];
+        while live.len() > 1 {
+            let old = live.swap_remove(rng.usize(..live.len()));
+            let new = live[rng.usize(..live.len())];
+            g.replace(old, new)?;
+            lists.iter_mut().flatten().filter(|id| **id == old).for_each(|id| *id = new);
+            if live.len() == 20 {
+                lists[0].reverse();
+                let mut mixed = lists[0].clone();
+                mixed[1..].rotate_left(1);
+                for (node, operands) in nodes[0].into_iter().zip([&lists[0], &mixed, &lists[0]]) {
+                    g.set_operands(node, operands)?;
+                }
+            }
+            for (nodes, list) in nodes.iter().zip(&lists) {
+                assert_eq!(wide_nodes(&mut g, list)?, nodes.map(|id| g.resolve(id)), "{len}");
+            }
+            g.verify()?;
+        }
+        assert_eq!((g.len(), g.users(live[0]).count()), (4, 3));
+    }
+    Ok(())
+}
+
+// The sizes below would take many minutes if each edit read the whole node.
+
+#[test]
+fn each_operand_of_a_wide_node_is_replaced_in_turn() -> Outcome {
+    let mut g = Graph::new();
+    let ids = params(&mut g, 60_000)?;
+    let (old, new) = ids.split_at(30_000);
+    let (merged, kept) = (g.ins().list(old)?, g.ins().list(new)?);
+    let mut pairs = Vec::new();
+    for (&old, &new) in old.iter().zip(new) {
+        pairs.extend(g.replace(old, new)?);
+    }
+    assert_eq!(pairs, [(merged, kept)]);
+    g.verify()
+}
+
+#[test]
+fn every_member_of_a_wide_type_merges_in_one_edit() -> Outcome {
+    let mut g = Graph::new();
+    let (old, new) = (g.ins().array(Type::I8, 0)?, g.ins().array(Type::I16, 0)?);
+    let mut tuple = |element| {
+        let members = (0..30_000).map(|length| g.ins().array(element, length));
+        members.collect::<Outcome<Vec<_>>>().and_then(|members| g.ins().tuple(&members))
+    };
+    let (merged, kept) = (tuple(old)?, tuple(new)?);
+    assert_eq!(g.replace_type(old, new)?.len(), 30_001);
+    assert_eq!(g.resolve_type(merged), kept);
+    g.verify()
+}
+
+#[test]
+fn each_operand_of_a_wide_node_is_rewritten() -> Outcome {
+    let mut g = Graph::new();
+    let ids = params(&mut g, 30_000)?;
+    let twice = ids.iter().map(|&id| g.ins().neg(id).and_then(|id| g.ins().neg(id)));
+    let twice = twice.collect::<Outcome<Vec<_>>>()?;
+    let root = g.ins().list(&twice)?;
+    let root = g.rewrite(root, &ir::Simplify)?;
+    assert_eq!((g.opcode(root), g.operands(root)), (Opcode::List, &ids[..]));
+    g.verify()
+}
