@@ -152,7 +152,10 @@ impl Markers {
             }
         });
         let default = self.default.as_ref().map(|default| {
-            let value = isolated(runtime, &default.tokens);
+            let value = match syn::parse2::<syn::LitStr>(default.tokens.clone()) {
+                Ok(text) => quote!(::core::convert::From::from(#text)),
+                Err(_) => isolated(runtime, &default.tokens),
+            };
             quote!(fn default() -> #private::Option<#ty> { #private::Some(#value) })
         });
         (merge.is_some() || unique_if.is_some() || default.is_some())

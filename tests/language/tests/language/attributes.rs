@@ -129,3 +129,21 @@ fn markers_take_paths_and_closures() -> Outcome {
     assert_ne!(unique()?, unique()?);
     Ok(())
 }
+
+mod defaults {
+    node_catalog::catalog! {
+        op Named {
+            owned: String = "a",
+            boxed: Box<str> = r"b",
+            fixed: &'static str = "c",
+            list: [&'static str; 1] = ["d"],
+        } -> i32;
+    }
+}
+
+#[test]
+fn a_string_literal_is_a_default_for_any_kind_of_string() -> Outcome {
+    let mut g = defaults::Graph::new();
+    assert_eq!(g.build(defaults::Opcode::Named, &[])?, g.ins().named("a", "b", "c", ["d"])?);
+    Ok(())
+}
