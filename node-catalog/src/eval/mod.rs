@@ -90,7 +90,7 @@ impl<'g> Evaluator<'g> {
     ) -> Result<Self, Error> {
         let (program, memory, inputs, slots, results) = Default::default();
         let mut evaluator = Evaluator { graph, program, memory, inputs, roots: slots, results };
-        let mut states = States::new(graph);
+        let mut states = NodeMap::new();
         for root in graph.live_roots(roots)? {
             let slot = evaluator.place(root, meanings, input, &mut states)?;
             evaluator.roots.push(slot);
@@ -123,16 +123,16 @@ impl<'g> Evaluator<'g> {
         root: NodeId,
         meanings: &Meanings,
         input: &dyn Fn(NodeId) -> Option<usize>,
-        states: &mut States,
+        states: &mut NodeMap<State>,
     ) -> Result<Slot, Error> {
         let graph = self.graph;
         let mut stack = Vec::from([(root, None)]);
         while let Some((id, opened)) = stack.pop() {
-            let slot = match (opened, states.get(id)) {
+            let slot = match (opened, states[id]) {
                 (Some((node, meaning)), _) => {
                     let out = self.memory.allocate(graph, id)?;
                     self.program
-                        .push(graph, node, meaning, out, &mut |operand| states.slot(operand))?;
+                        .push(graph, node, meaning, out, &mut |operand| states[operand].slot())?;
                     out
                 }
                 (None, State::Placed(_)) => continue,
@@ -151,7 +151,7 @@ impl<'g> Evaluator<'g> {
                             )
                         };
                         let meaning = graph.meaning(meanings, node).ok_or_else(unknown)?;
-                        states.set(id, State::Open);
+                        states[id] = State::Open;
                         stack.push((id, Some((node, meaning))));
                         let start = stack.len();
                         stack.extend(meaning.operands(node).map(|operand| (operand, None)));
@@ -161,9 +161,9 @@ impl<'g> Evaluator<'g> {
                     }
                 },
             };
-            states.set(id, State::Placed(slot));
+            states[id] = State::Placed(slot);
         }
-        Ok(states.slot(root))
+        Ok(states[root].slot())
     }
 
     fn leaf(
@@ -182,37 +182,9 @@ impl<'g> Evaluator<'g> {
     }
 }
 
-/// The state of each node, at a cost that follows the nodes visited rather than the graph's size.
-struct States {
-    sparse: hashbrown::HashMap<NodeId, State, foldhash::fast::FixedState>,
-    dense: Option<NodeMap<State>>,
-    id_bound: usize,
-}
-
-impl States {
-    fn new(graph: &AnyGraph) -> States {
-        States { sparse: Default::default(), dense: None, id_bound: graph.id_bound() }
-    }
-
-    fn get(&self, id: NodeId) -> State {
-        self.dense
-            .as_ref()
-            .map_or_else(|| self.sparse.get(&id).copied().unwrap_or_default(), |dense| dense[id])
-    }
-
-    fn slot(&self, id: NodeId) -> Slot {
-        if let State::Placed(slot) = self.get(id) { slot } else { Slot::default() }
-    }
-
-    fn set(&mut self, id: NodeId, state: State) {
-        if self.dense.is_none() && (self.sparse.len() + 8) * 32 > self.id_bound {
-            let dense = self.dense.insert(NodeMap::new());
-            self.sparse.drain().for_each(|(id, state)| dense[id] = state);
-        }
-        match &mut self.dense {
-            Some(dense) => dense[id] = state,
-            None => drop(self.sparse.insert(id, state)),
-        }
+impl State {
+    fn slot(self) -> Slot {
+        if let State::Placed(slot) = self { slot } else { Slot::default() }
     }
 }
 

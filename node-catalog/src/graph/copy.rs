@@ -73,7 +73,7 @@ impl AnyGraph {
         substitutions: &[(NodeId, NodeId)],
     ) -> Result<IdMap, Error> {
         let base = self.table().base(source.table())?;
-        let mut map = NodeMap::new();
+        let (mut map, mut substituted) = (NodeMap::new(), Vec::new());
         for &(id, node) in substitutions {
             let id = source.store.live(id, || "substitution: the source's node".into())?;
             let node = self.store.live(node, || "substitution: the substitute".into())?;
@@ -84,6 +84,7 @@ impl AnyGraph {
                 return Err(ErrorKind::TypeChange { node: id, from, to }.into());
             }
             map[id] = Some(node);
+            substituted.push(id);
         }
         let order = source.order(&source.live_roots(roots)?, Some(&map))?;
 
@@ -91,15 +92,17 @@ impl AnyGraph {
         let ((stand_ins, fillings, originals), draft) = (Default::default(), Draft::new());
         let mut copier =
             Copier { source, target: self, map, stand_ins, fillings, start, originals, draft };
-        let copied = order.into_iter().try_for_each(|node| copier.node(node, &base));
+        let copied = order.iter().try_for_each(|&node| copier.node(node, &base));
         if let Err(error) = copied.and_then(|()| copier.close_loops()) {
             copier.undo();
             return Err(error);
         }
         let mut map = copier.map;
-        for id in (0..source.id_bound()).rev().map(NodeId::from_index) {
-            if let Some(copy) = map[source.resolve(id)] {
-                map[id] = Some(self.resolve(copy));
+        for id in order.into_iter().flat_map(|node| source.store.ids(node)).chain(substituted) {
+            if let Some(copy) = map[id].filter(|_| source.store.is_live(id)) {
+                let copy = Some(self.resolve(copy));
+                map[id] = copy;
+                source.store.aliases(id).for_each(|alias| map[alias] = copy);
             }
         }
         Ok(IdMap(map))

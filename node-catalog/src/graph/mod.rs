@@ -13,10 +13,12 @@ pub(crate) mod edit;
 mod fingerprint;
 #[doc(hidden)]
 pub(crate) mod fixed;
+mod heads;
 mod id;
 mod intern;
 mod key;
 mod lookup;
+mod node_map;
 pub(crate) mod order;
 mod parts;
 #[doc(hidden)]
@@ -36,7 +38,8 @@ pub use any::AnyGraph;
 pub use candidate::Candidate;
 #[cfg(feature = "fingerprint")]
 pub use fingerprint::Fingerprint;
-pub use id::{IdMap, NodeId, NodeMap, Results};
+pub use id::{NodeId, Results};
+pub use node_map::{IdMap, NodeMap};
 pub use parts::Parts;
 
 use self::draft::Draft;

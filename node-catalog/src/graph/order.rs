@@ -1,6 +1,6 @@
 //! Topological order, without recursion.
 
-use alloc::{vec, vec::Vec};
+use alloc::vec::Vec;
 
 use crate::{AnyGraph, Error, ErrorKind, NodeId, NodeMap};
 
@@ -29,7 +29,7 @@ impl AnyGraph {
         roots: &[NodeId],
         stop: Option<&NodeMap<Option<NodeId>>>,
     ) -> Result<Vec<NodeId>, Error> {
-        let mut marks = vec![Mark::New; self.id_bound()];
+        let mut marks = NodeMap::with_default(Mark::New);
         let mut order = Vec::with_capacity(self.len().min(4096));
         // A `cyclic` op ends the descent, and what it depends on waits here as further roots.
         let mut later: Vec<NodeId> = Vec::new();
@@ -40,7 +40,7 @@ impl AnyGraph {
         loop {
             let id = match open.last() {
                 Some(&(node, start)) if waiting.len() == start as usize => {
-                    marks[node.index()] = Mark::Done;
+                    marks[node] = Mark::Done;
                     order.push(node);
                     open.pop();
                     continue;
@@ -53,10 +53,10 @@ impl AnyGraph {
                 continue;
             }
             let node = self.store.first(id);
-            match marks[node.index()] {
+            match marks[node] {
                 Mark::Done => continue,
                 Mark::Open => return Err(ErrorKind::Cycle(id).into()),
-                Mark::New => marks[node.index()] = Mark::Open,
+                Mark::New => marks[node] = Mark::Open,
             }
             self.store.record(node).row().ok_or(ErrorKind::Placeholder(id))?;
             let start = waiting.len();

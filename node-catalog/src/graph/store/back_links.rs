@@ -3,10 +3,10 @@
 use alloc::vec::Vec;
 use core::hint::select_unpredictable;
 
-use super::bucket::END;
 use super::index::spilled_key;
 use super::{Record, Store};
 use crate::NodeId;
+use crate::graph::heads::END;
 
 /// Empty until a node first leaves, and kept up to date from then on.
 #[derive(Clone, Default)]

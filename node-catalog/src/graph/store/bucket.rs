@@ -4,9 +4,7 @@ use core::hint::select_unpredictable;
 
 use super::{Record, Store};
 use crate::NodeId;
-
-/// Ends a chain.
-pub(super) const END: u32 = u32::MAX;
+use crate::graph::heads::END;
 
 #[derive(Clone, Copy)]
 #[repr(align(8))]

@@ -7,11 +7,11 @@ use alloc::vec::Vec;
 use core::hint::{cold_path, select_unpredictable};
 
 use super::back_links::BackLinks;
-use super::bucket::{Bucket, END, chain, filter_of, search};
-use super::heads::Heads;
+use super::bucket::{Bucket, chain, filter_of, search};
 use super::place::{IDS_FOR_A_BUCKET, Place, WINDOW};
 use super::{Record, Store};
 use crate::NodeId;
+use crate::graph::heads::{END, Heads};
 
 /// A chain this long takes no node that its filter cannot tell from the others. A pass that gives
 /// every node four more users stays below it.

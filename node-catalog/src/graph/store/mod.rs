@@ -7,7 +7,6 @@
 
 mod back_links;
 mod bucket;
-mod heads;
 mod index;
 mod operand_lists;
 pub(crate) mod place;
@@ -18,12 +17,12 @@ mod type_lists;
 
 use alloc::vec::Vec;
 
-use self::bucket::END;
 use self::index::Index;
 use self::operand_lists::OperandLists;
 use self::place::Place;
 use self::type_lists::TypeLists;
 use super::edit::uses::Uses;
+use super::heads::END;
 use super::key::Key;
 use crate::table::{Table, rows::Signature};
 use crate::{Error, ErrorKind, NodeId, NodeMap, Type};
@@ -39,7 +38,8 @@ pub(crate) struct Store {
     type_lists: TypeLists,
     /// Built at the first question about users, and kept up to date from then on.
     pub uses: LazyUses,
-    /// For a live id, the root of the retired ids that now mean it, or else `END`.
+    /// For a live id, the root of the retired ids that now mean it, or else `END`. For each of those,
+    /// the next in a ring of them all.
     aliases: NodeMap<u32>,
     /// How many ids there are beyond one for each live node.
     pub spare_ids: usize,

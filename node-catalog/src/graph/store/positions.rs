@@ -2,10 +2,9 @@
 
 use alloc::vec::Vec;
 
-use super::bucket::END;
-use super::heads::Heads;
 use super::place::Rest;
 use crate::NodeId;
+use crate::graph::heads::{END, Heads};
 
 #[derive(Clone)]
 pub(super) struct Positions {

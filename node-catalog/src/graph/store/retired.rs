@@ -6,8 +6,8 @@
 
 use alloc::string::String;
 
-use super::bucket::END;
 use super::{Record, Store};
+use crate::graph::heads::END;
 use crate::{Error, ErrorKind, NodeId, Type};
 
 /// A root has one more than its rank as its tag, and the survivor next. Others have this tag, and
@@ -68,7 +68,7 @@ impl Store {
         self.spare_ids += usize::from(is_node && self.handle(self.first(id)).is_none());
 
         if let Some(survivor) = successor {
-            let trees = [self.aliases[id], self.aliases[survivor]];
+            let trees = [core::mem::replace(&mut self.aliases[id], id.0), self.aliases[survivor]];
             let trees = trees.into_iter().filter(|&tree| tree != END).map(NodeId);
             let root = trees.fold(id, |root, tree| self.join(root, tree));
             self.records[root.index()].next = survivor.0;
@@ -76,10 +76,18 @@ impl Store {
         }
     }
 
+    /// The retired ids that mean the live `id`.
+    pub fn aliases(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        let root = self.aliases[id];
+        let next = move |&alias: &u32| Some(self.aliases[NodeId(alias)]).filter(|&it| it != root);
+        core::iter::successors(Some(root).filter(|&root| root != END), next).map(NodeId)
+    }
+
     /// A word from what [`Store::retire`] reads, for reading ahead.
     #[inline(always)]
     pub fn peek_aliases(&self, id: NodeId) -> u32 {
-        self.peek(NodeId(self.aliases[id]))
+        let root = NodeId(self.aliases[id]);
+        self.peek(root) ^ self.aliases[root]
     }
 
     #[cold]
@@ -94,6 +102,7 @@ impl Store {
     }
 
     fn join(&mut self, a: NodeId, b: NodeId) -> NodeId {
+        (self.aliases[a], self.aliases[b]) = (self.aliases[b], self.aliases[a]);
         let rank = |root| self.record(root).tag;
         let (low, high) = if rank(a) < rank(b) { (a, b) } else { (b, a) };
         self.records[high.index()].tag = rank(high).max(rank(low) + 1);

@@ -16,6 +16,7 @@ mod operand;
 mod scale;
 mod shader;
 mod shortcuts;
+mod side_tables;
 mod support;
 mod threads;
 mod wide;

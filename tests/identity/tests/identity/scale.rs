@@ -118,6 +118,27 @@ fn a_large_graph_replaces_at_its_ends_and_refuses_bad_ids() -> Outcome {
 }
 
 #[test]
+fn each_small_part_of_a_large_graph_is_copied_with_its_old_ids() -> Outcome {
+    let (mut g, mut parts) = (Graph::new(), Vec::new());
+    for index in 0..10_000 {
+        let [a, b, c, d, x] = [0, 1, 2, 3, 4].map(|n| g.ins().param(5 * index + n).unwrap());
+        let sum = g.ins().add(a, c)?;
+        for (old, new) in [(a, b), (c, d), (d, b), (b, x)] {
+            g.replace(old, new)?;
+        }
+        parts.push((sum, [a, b, c, d, x]));
+    }
+    for (sum, ids) in parts {
+        let mut part = Graph::new();
+        let map = part.copy_from(&g, &[sum], &[])?;
+        assert_eq!((part.len(), ids.map(|id| map[id])), (2, [part.operands(map[sum])[0]; 5]));
+        assert_eq!(map.get(NodeId::from_index(sum.index() + 1)), None);
+        assert_eq!(part.fingerprint(map[sum])?, g.fingerprint(sum)?);
+    }
+    Ok(())
+}
+
+#[test]
 fn a_long_line_of_replacements_resolves() -> Outcome {
     let mut g = Graph::new();
     let ids = (0..50_000).map(|index| g.ins().param(index)).collect::<Outcome<Vec<NodeId>>>()?;

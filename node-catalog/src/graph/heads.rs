@@ -2,14 +2,20 @@
 
 use hashbrown::HashTable;
 
-use super::Store;
-use super::bucket::END;
+use super::store::Store;
+
+/// Ends a chain.
+pub(super) const END: u32 = u32::MAX;
 
 /// The head of a chain for each key.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Heads(HashTable<(u32, u32)>);
 
 impl Heads {
+    pub const fn new() -> Heads {
+        Heads(HashTable::new())
+    }
+
     pub fn clear(&mut self) {
         self.0.clear();
     }
