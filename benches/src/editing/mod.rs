@@ -126,6 +126,20 @@ pub fn run() {
         g.ins().list(old).unwrap();
         timed(|| old.iter().zip(new).for_each(|(&old, &new)| _ = g.replace(old, new).unwrap())).0
     });
+    growth("copying out each of a million nodes, ten at a time", 1_000_000, |size| {
+        let mut g = Graph::new();
+        let mut chain = |index| {
+            let start = g.ins().param(index, Type::F32X4).unwrap();
+            (1..10).fold(start, |last, _| g.ins().neg_f(last).unwrap())
+        };
+        let roots: Vec<_> = (0..size as u32 / 10).map(&mut chain).collect();
+        let mut part = Graph::new();
+        let copy = |root| {
+            part.clear();
+            part.copy_from(&g, &[root], &[]).unwrap();
+        };
+        timed(|| roots.into_iter().for_each(copy)).0
+    });
     let whole_graph = |name, work: fn(&mut Graph, &[NodeId])| {
         growth(name, 1_000_000, |size| {
             let (mut g, ids) = graph_of(size);
