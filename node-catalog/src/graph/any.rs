@@ -63,6 +63,8 @@ impl AnyGraph {
     /// Forgets every node, and keeps the memory for the next ones. Ids start from zero again.
     pub fn clear(&mut self) {
         self.store.clear();
+        // A merge rule that panicked may have left work there.
+        self.cascade = Cascade::default();
         let mut pool = 0;
         while let Some(entries) = self.pools.get_mut(pool) {
             entries.truncate(0);
@@ -196,7 +198,7 @@ impl AnyGraph {
     }
 
     #[inline(never)]
-    pub(super) fn type_dependencies(&self, id: NodeId, found: &mut Vec<NodeId>) {
+    fn type_dependencies(&self, id: NodeId, found: &mut Vec<NodeId>) {
         let record = self.store.record(id);
         found.extend(self.store.id_types(id).iter().filter_map(|ty| ty.node()));
         if let Some(pool) = self.store.signature(record).and_then(|row| row.storage.pool) {

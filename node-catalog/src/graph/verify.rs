@@ -32,6 +32,9 @@ impl AnyGraph {
         if nodes.len() != self.len() || shared != self.store.indexed() {
             return corrupt("the counts");
         }
+        if !self.store.has_right_back_links() {
+            return corrupt("the back links");
+        }
         edges.sort_unstable();
         if uses.is_some_and(|uses| uses.sorted_edges(self.id_bound()) != edges) {
             return corrupt("the use lists");

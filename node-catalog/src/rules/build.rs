@@ -67,7 +67,7 @@ impl Builder<'_> {
     /// Only a pattern that looks through a `cyclic` op can bind a node that is built on its root.
     fn closes_a_cycle(&mut self, root: NodeId, new: NodeId) -> bool {
         self.bound.matched.iter().any(|&op| self.graph.is_cyclic(op))
-            && self.graph.check_short_cycle(root, new).is_err()
+            && self.graph.check_short_cycle(root, 1, &[new]).is_err()
     }
 
     /// Inner nodes of the pattern stay in the graph, so only the root's effect is at stake. A trap is

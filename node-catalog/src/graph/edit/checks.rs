@@ -13,7 +13,7 @@ impl AnyGraph {
         if from != to {
             return Err(self.type_change(old, from, to));
         }
-        self.check_short_cycle(old, new)?;
+        self.check_short_cycle(old, 1, &[new])?;
         if from == Type::TYPE { self.check_kinds(old, new) } else { self.check_users(old, new) }
     }
 
@@ -66,7 +66,8 @@ impl AnyGraph {
         nodes.dedup();
 
         for node in nodes {
-            let Some(signature) = self.store.signature(self.store.record(node)) else { continue };
+            let signature = self.store.signature(self.store.record(node));
+            let Some(signature) = signature.filter(|row| row.storage.has_kinds) else { continue };
             draft.load(&self.store, node, signature);
             let operands = signature.operands.iter().zip(signature.spans(&draft.words, draft.len));
             let operands =
@@ -82,20 +83,21 @@ impl AnyGraph {
         Ok(())
     }
 
-    /// Looks a short way down from `new` for `old`, which catches `replace(x, f(x))` at a bounded cost.
+    /// Looks a few nodes down from `starts` for the `count` ids from `edited` on, which catches
+    /// `replace(x, f(x))`.
     #[inline]
-    pub(crate) fn check_short_cycle(&mut self, old: NodeId, new: NodeId) -> Result<(), Error> {
-        self.cascade.below.clear();
-        self.cascade.below.push(new);
-        self.check_below(old, 1)
-    }
-
-    /// The same from the ids in the cascade's `below`, for any of the `count` ids from `edited` on.
-    pub(super) fn check_below(&mut self, edited: NodeId, count: usize) -> Result<(), Error> {
+    pub(crate) fn check_short_cycle(
+        &mut self,
+        edited: NodeId,
+        count: usize,
+        starts: &[NodeId],
+    ) -> Result<(), Error> {
         const REACH: usize = 32;
         // Older nodes only lead to it through earlier edits, so they get less of a look.
         let reach_of_older = if self.store.uses.0.is_completed() { 4 } else { 0 };
         let mut below = core::mem::take(&mut self.cascade.below);
+        below.clear();
+        below.extend(starts.iter().map(|&id| self.store.resolve(id)));
         let mut position = 0;
         while let Some(&id) = below.get(position).filter(|_| position < REACH) {
             if (id > edited || position < reach_of_older)

@@ -1,35 +1,20 @@
 //! Changing a graph so that equal nodes stay one node.
 //!
-//! A node leaves the index before anything in its key changes, and comes back after. If an equal
-//! node is there by then, the changed one merges into it, and its own users change in turn. All that
-//! can fail is checked before the first change.
+//! All that can fail is checked before the first change. `cascade.rs` then carries it out.
 
+mod cascade;
 mod checks;
 mod plain;
 mod read_ahead;
 mod rejoin;
 pub(crate) mod uses;
 
-use alloc::{collections::VecDeque, vec, vec::Vec};
+use alloc::{vec, vec::Vec};
 
+pub(crate) use self::cascade::Cascade;
 use super::draft::Request;
 use super::store::Record;
 use crate::{AnyGraph, Error, ErrorKind, NodeId, Type};
-
-/// The progress of an edit. The graph keeps it for its memory.
-#[derive(Clone, Default)]
-pub(crate) struct Cascade {
-    /// Retired ids that may still have users.
-    pending: VecDeque<NodeId>,
-    /// The given types of the node that is changing.
-    given: Vec<Type>,
-    /// Room for what some nodes depend on.
-    below: Vec<NodeId>,
-    /// Each id that the last edit merged, with the one that it merged into.
-    merged: Vec<(NodeId, NodeId)>,
-    /// The first id of each node whose operands the last edit changed.
-    pub changed: Vec<NodeId>,
-}
 
 impl AnyGraph {
     /// An id to use before its node exists, as for a loop's back edge. [`AnyGraph::replace`] it later.
@@ -113,9 +98,7 @@ impl AnyGraph {
         self.draft.fill(&self.store, request)?;
         self.check_edited(first)?;
         if !self.is_cyclic(first) {
-            self.cascade.below.clear();
-            self.cascade.below.extend(self.draft.operands());
-            self.check_below(first, self.store.id_types(first).len())?;
+            self.check_short_cycle(first, self.store.id_types(first).len(), operands)?;
         }
         self.store.check_room()?;
 
@@ -174,57 +157,5 @@ impl AnyGraph {
 
     pub(crate) fn live_roots(&self, roots: &[NodeId]) -> Result<Vec<NodeId>, Error> {
         roots.iter().map(|&root| self.store.live(root, || "root".into())).collect()
-    }
-
-    /// Replaces one live id by another of its type, with no checks.
-    pub(crate) fn redirect(&mut self, old: NodeId, new: NodeId) {
-        self.begin_edit();
-        let first = self.store.first(old);
-        self.store.unindex(first);
-        self.store.retire(old, Some(new));
-        self.note_uses(first);
-        self.cascade.pending.push_back(old);
-        self.propagate();
-    }
-
-    /// Replaces placeholders all at once, so that a node that uses many is rewritten once.
-    pub(crate) fn fill_placeholders(&mut self, fillings: &[(NodeId, NodeId)]) {
-        self.begin_edit();
-        for &(placeholder, node) in fillings {
-            self.store.retire(placeholder, Some(self.store.resolve(node)));
-            self.note_uses(placeholder);
-            self.cascade.pending.push_back(placeholder);
-        }
-        self.propagate();
-    }
-
-    #[inline]
-    fn begin_edit(&mut self) {
-        self.uses();
-        self.cascade.merged.clear();
-        self.cascade.changed.clear();
-        // A request through a replaced id takes the draft, and must not allocate if it is a hit.
-        self.draft.make_room();
-    }
-
-    /// Makes each user of a pending id refer to its survivor. Its other retired ids wait for their turn.
-    fn propagate(&mut self) {
-        while let Some(&retired) = self.cascade.pending.front() {
-            let Some(user) = self.uses().of(retired).next() else {
-                self.cascade.pending.pop_front();
-                continue;
-            };
-            let survivor = self.store.resolve(retired);
-            if !self.retarget(user, retired, survivor) {
-                self.substitute(user, retired, survivor);
-            }
-        }
-    }
-
-    #[inline]
-    fn survivors(&mut self) -> Vec<(NodeId, NodeId)> {
-        let mut merged = core::mem::take(&mut self.cascade.merged);
-        merged.iter_mut().for_each(|(_, survivor)| *survivor = self.resolve(*survivor));
-        merged
     }
 }

@@ -33,9 +33,9 @@ impl Retargeted {
 }
 
 impl AnyGraph {
-    /// [`AnyGraph::substitute`] for a plain node. It has changed nothing if it says `false`.
+    /// [`AnyGraph::update`] for a plain node. It has changed nothing if it says `false`.
     #[inline]
-    pub(super) fn retarget(&mut self, user: NodeId, old: NodeId, new: NodeId) -> bool {
+    pub(super) fn try_update_plain(&mut self, user: NodeId, old: NodeId, new: NodeId) -> bool {
         let store = &mut self.store;
         let Some(Retargeted { opcode, words, place, had_new }) =
             Retargeted::new(store, user, old, new).filter(|_| store.record(old).ty != Type::TYPE)

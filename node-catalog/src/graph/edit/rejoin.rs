@@ -1,47 +1,17 @@
-//! Changing one node where it is stored, then putting it back in the index or merging it.
+//! Putting a changed node back in the index, or merging it into an equal one.
 
 use crate::graph::lookup::Lookup;
 use crate::graph::store::place::Place;
-use crate::{AnyGraph, NodeId, Type};
+use crate::{AnyGraph, NodeId};
 
 impl AnyGraph {
-    /// Makes `user`, the first of the users of `old`, refer to `new` instead.
-    pub(super) fn substitute(&mut self, user: NodeId, old: NodeId, new: NodeId) {
-        self.store.unindex(user);
-        let had_new = self.store.substitute(user, old, new);
-        if self.store.record(old).ty == Type::TYPE && self.mentions_either(user, old, new) {
-            self.follow_types(user);
-            self.note_uses(user);
-        } else {
-            self.move_first_use(old, new, had_new);
-        }
-        self.rejoin(user);
-    }
-
-    /// Whether either is the type of a result or in an attribute, as against an operand.
-    fn mentions_either(&mut self, user: NodeId, old: NodeId, new: NodeId) -> bool {
-        let mut types = core::mem::take(&mut self.cascade.below);
-        types.clear();
-        self.type_dependencies(user, &mut types);
-        self.cascade.below = types;
-        self.cascade.below.iter().any(|&ty| ty == old || ty == new)
-    }
-
-    /// Makes the types of results and in attributes the live ones that they mean. It takes all at
-    /// once, since each attribute must be read whole.
-    fn follow_types(&mut self, first: NodeId) {
-        self.store.follow_result_types(first);
-        let record = *self.store.record(first);
-        if let Some(opcode) = record.row()
-            && let Some(pool) = self.store.row(opcode).storage.pool
-        {
-            self.settle_attributes(opcode, pool, record.attributes())
-                .expect("`from_data` accepts what `to_data` gives");
-        }
-    }
-
-    /// Puts a changed node back in the index, or merges it into an equal one.
+    /// The node or placeholder must be outside the index.
     pub(super) fn rejoin(&mut self, first: NodeId) {
+        if self.cascade.has_types {
+            self.store.follow_result_types(first);
+            self.follow_attribute_types(first);
+            self.note_uses(first);
+        }
         let record = *self.store.record(first);
         let Some(opcode) = record.row() else { return };
         let signature = self.store.row(opcode);
@@ -56,7 +26,8 @@ impl AnyGraph {
         }
         let (words, len) = (store.key_words(&record, signature), store.operands(&record).len());
         let lookup = Lookup { opcode, signature, words, len, given, form };
-        let place = match attributes.zip(store.lists.rest(&record.words).filter(|_| !form.inline)) {
+        let place = match attributes.zip(store.lists.rest(record.words[0], len)) {
+            // The same place, without reading all the words.
             Some((attributes, rest)) => {
                 let (words, attributes) = rest.shorten(words, attributes);
                 Lookup { words, ..lookup }.place(store, Some(attributes))
@@ -67,13 +38,24 @@ impl AnyGraph {
         let same = |other| pool.is_none_or(|pool| self.pools.at(pool).same_key(entry, other));
         let equal = place.and_then(|place| lookup.find(store, place, same));
         if let (Some(equal), Some(pool)) = (equal, pool) {
+            // Merge rules must see live types. Those in its key are, since it is equal.
+            self.follow_attribute_types(equal);
             self.pools.at_mut(pool).merge(self.store.record(equal).attributes(), entry);
-            // What the merge kept may mention other types.
             if self.store.has_declared_types {
                 self.note_uses(equal);
             }
         }
         self.settle(first, place, equal);
+    }
+
+    fn follow_attribute_types(&mut self, first: NodeId) {
+        let record = *self.store.record(first);
+        if let Some(opcode) = record.row()
+            && let Some(pool) = self.store.row(opcode).storage.pool
+        {
+            self.settle_attributes(opcode, pool, record.attributes())
+                .expect("`from_data` accepts what `to_data` gives");
+        }
     }
 
     /// Retires each id of a changed node in favour of an equal node's, or else gives it its place.
@@ -84,8 +66,7 @@ impl AnyGraph {
             return self.cascade.changed.push(first);
         };
         for (id, into) in self.store.ids(first).zip(self.store.ids(equal)) {
-            self.store.retire(id, Some(into));
-            self.cascade.pending.push_back(id);
+            self.retire(id, into);
             self.cascade.merged.push((id, into));
         }
         self.note_uses(first);

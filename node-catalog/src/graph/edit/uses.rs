@@ -251,13 +251,13 @@ impl AnyGraph {
             .then_some((record.words, signature.arity.min))
     }
 
-    /// Makes the first user of `from` a user of `to` instead. `is_one` says that it was already.
+    /// Makes the first user of `from` a user of `to` instead. It may have had `to` already.
     #[inline]
-    pub(super) fn move_first_use(&mut self, from: NodeId, to: NodeId, is_one: bool) {
+    pub(super) fn move_first_use(&mut self, from: NodeId, to: NodeId, had_to: bool) {
         let Some(uses) = self.store.uses.0.get_mut() else { return };
         let (edge, mut rings) = (uses.cells[head_of(from) as usize].next, uses.rings());
         rings.remove(edge);
-        if !is_one {
+        if !had_to {
             rings.insert(edge, head_of(to));
         }
     }

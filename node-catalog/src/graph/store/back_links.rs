@@ -104,6 +104,7 @@ impl Store {
             return;
         }
         self.index.back_links.set_both(next, link, id.0, BackLink::NONE);
+        self.records[id.index()].next = END;
         if let Some(previous) = self.records.get_mut(link.record()) {
             previous.next = next;
         } else if let Some(bucket) = self.index.buckets.get_mut(link.bucket())
@@ -118,6 +119,17 @@ impl Store {
     #[cold]
     fn keep_back_links(&mut self) {
         (self.index.back_links, self.unedited_limit) = (BackLinks::new(self), 0);
+    }
+
+    /// Whether the back links, if there are any, are those that the chains call for.
+    pub fn has_right_back_links(&self) -> bool {
+        let kept = &self.index.back_links;
+        // The table of spilled chains knows only the low bits of a bucket.
+        let essence = |BackLink(link)| if link < BackLink::BUCKET { link } else { link | !0xffff };
+        !kept.are_kept() || {
+            let mut right = (0..).map(NodeId).zip(BackLinks::new(self).0);
+            right.all(|(id, link)| essence(link) == essence(kept.get(id)))
+        }
     }
 
     /// A word from what points to `id`, for reading ahead.

@@ -44,7 +44,8 @@ pub(crate) struct Store {
     /// How many ids there are beyond one for each live node.
     pub spare_ids: usize,
     id_limit: usize,
-    /// The same until the first edit, and then zero. One comparison thus rules out both.
+    /// The same until the first edit, and then zero. With one comparison, `plain.rs` thus knows that it
+    /// has an id to give, no retired operand to fear and no back link to keep.
     pub unedited_limit: usize,
     pub has_declared_types: bool,
     pub has_retired_ids: bool,
@@ -280,7 +281,7 @@ impl Store {
 
     /// Every id of the node that starts at `first`.
     #[inline(always)]
-    pub fn ids(&self, first: NodeId) -> impl Iterator<Item = NodeId> + Clone + use<> {
+    pub fn ids(&self, first: NodeId) -> impl DoubleEndedIterator<Item = NodeId> + Clone + use<> {
         (first.0..first.0 + self.id_types(first).len() as u32).map(NodeId)
     }
 

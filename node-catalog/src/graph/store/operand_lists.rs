@@ -23,6 +23,8 @@ struct Long {
     positions: Option<Box<Positions>>,
 }
 
+const _: () = assert!(OperandLists::SHORT > Rest::FEW);
+
 impl OperandLists {
     /// The most operands that a short list has.
     const SHORT: usize = 255;
@@ -36,6 +38,7 @@ impl OperandLists {
         }
     }
 
+    /// The list forgets its positions, since the caller may change anything.
     pub fn get_mut(&mut self, &[place, len, _]: &[NodeId; 3]) -> &mut [NodeId] {
         match len.index() {
             ..=OperandLists::SHORT => &mut self.short[place.index()..],
@@ -67,10 +70,10 @@ impl OperandLists {
             .substitute(key, old, new)
     }
 
-    /// The hash of most of a list, if it is known.
+    /// The hash of most of a node's words, if it is known. `place` counts only if `len` operands are many.
     #[inline]
-    pub fn rest(&self, &[place, len, _]: &[NodeId; 3]) -> Option<Rest> {
-        let long = self.long.get(place.index()).filter(|_| len.index() > OperandLists::SHORT)?;
+    pub fn rest(&self, place: NodeId, len: usize) -> Option<Rest> {
+        let long = (len > OperandLists::SHORT).then(|| &self.long[place.index()])?;
         Some(long.positions.as_ref()?.rest)
     }
 

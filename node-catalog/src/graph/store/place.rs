@@ -50,7 +50,7 @@ impl Store {
         let mix =
             |state: u64, word: u64| (state.rotate_left(26) ^ word).wrapping_mul(self.multiplier);
         let (words, attributes) = match words.len() {
-            ..=18 => (words, attributes),
+            ..=Rest::FEW => (words, attributes),
             _ => Rest::of(words).shorten(words, attributes),
         };
         let mut state = u64::from(opcode);
@@ -94,7 +94,9 @@ pub(crate) fn in_order(pair: u64) -> u64 {
 pub(crate) struct Rest(u64);
 
 impl Rest {
-    const BLOCK: usize = 256;
+    /// Up to this many words are quicker to mix one by one.
+    pub(super) const FEW: usize = 18;
+    pub(super) const BLOCK: usize = 256;
 
     pub(super) fn of(words: &[NodeId]) -> Rest {
         let blocks = words[2..].chunks(Rest::BLOCK).enumerate();

@@ -1,6 +1,7 @@
 //! Where each operand is in a long list, so that replacing one costs what it would in a short list.
 
 use alloc::vec::Vec;
+use core::iter::successors;
 
 use super::place::Rest;
 use crate::NodeId;
@@ -26,11 +27,17 @@ impl Positions {
     /// Puts `new` wherever `old` is an operand, and says whether it was one already.
     pub fn substitute(&mut self, words: &mut [NodeId], old: NodeId, new: NodeId) -> bool {
         let had_new = self.heads.get_out_of_line(new.0) != END;
-        let mut position = self.heads.cut(old.0, END);
-        while let Some(next) = self.next.get_mut(position as usize) {
-            self.rest.set(words, position as usize, new);
-            position = core::mem::replace(next, self.heads.push(new.0, position));
+        let head = self.heads.cut(old.0, END);
+        let chain = |at: usize| Some(at).filter(|&at| at < self.next.len());
+        let positions = successors(chain(head as usize), |&at| chain(self.next[at] as usize));
+        let Some((others, last)) = positions.clone().enumerate().last() else { return had_new };
+        if others * Rest::BLOCK < words.len() {
+            positions.for_each(|at| self.rest.set(words, at, new));
+        } else {
+            positions.for_each(|at| words[at] = new);
+            self.rest = Rest::of(words);
         }
+        self.next[last] = self.heads.push(new.0, head);
         had_new
     }
 }

@@ -65,7 +65,9 @@ impl Store {
         record.opcode |= Record::RETIRED;
         let is_node = record.row().is_some();
         (record.tag, record.next) = (1, id.0);
-        self.spare_ids += usize::from(is_node && self.handle(self.first(id)).is_none());
+        // From the last, since a node's ids mostly go in order.
+        let is_gone = || !self.ids(self.first(id)).rev().any(|id| self.is_live(id));
+        self.spare_ids += usize::from(is_node && is_gone());
 
         if let Some(survivor) = successor {
             let trees = [core::mem::replace(&mut self.aliases[id], id.0), self.aliases[survivor]];

@@ -2,6 +2,7 @@
 
 mod allocation;
 mod bad_input;
+mod cascades;
 mod checks;
 mod copying;
 mod editing;

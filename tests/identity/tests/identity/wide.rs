@@ -15,6 +15,7 @@ mod ir {
         op Neg (a: i32) -> i32;
         op List (items: i32*) -> i32;
         op Mix (a: i32, items: i32*, b: i32) -> i32 [commutative(a, b)];
+        op Region (items: any*) { blocks: Vec<u32> } -> given*;
         op Pair (left: i32*, right: i32*) { #[merge(max)] cost: u8 } -> (low: i32, high: given);
     }
 
@@ -72,6 +73,24 @@ fn an_edited_node_is_the_one_that_its_new_operands_ask_for() -> Outcome {
     Ok(())
 }
 
+/// Few positions are hashed one by one, and many all at once.
+#[test]
+fn an_operand_is_replaced_wherever_it_is_repeated() -> Outcome {
+    for step in [1, 7, 300, 999, 5000] {
+        let mut g = Graph::new();
+        let ids = params(&mut g, 2000)?;
+        let with =
+            |id| (0..2000).map(|at| if at % step == 0 { id } else { ids[at] }).collect::<Vec<_>>();
+        let (list, short) = (g.ins().list(&with(ids[0]))?, g.ins().list(&[ids[0]])?);
+        for pair in [0, 1999, 1, 2].map(|at| ids[at]).windows(2) {
+            g.replace(pair[0], pair[1])?;
+            assert_eq!([g.ins().list(&with(pair[1]))?, g.ins().list(&[pair[1]])?], [list, short]);
+            g.verify()?;
+        }
+    }
+    Ok(())
+}
+
 // The sizes below would take many minutes if each edit read the whole node.
 
 #[test]
@@ -99,6 +118,28 @@ fn every_member_of_a_wide_type_merges_in_one_edit() -> Outcome {
     let (merged, kept) = (tuple(old)?, tuple(new)?);
     assert_eq!(g.replace_type(old, new)?.len(), 30_001);
     assert_eq!(g.resolve_type(merged), kept);
+    g.verify()
+}
+
+#[test]
+fn chains_merge_under_many_results_and_a_long_attribute() -> Outcome {
+    let mut g = Graph::new();
+    let starts = params(&mut g, 2)?;
+    let elements = [g.ins().array(Type::I8, 0)?, g.ins().array(Type::I16, 0)?];
+    let mut region = |mut id, mut ty| {
+        let (mut ids, mut types) = (Vec::new(), Vec::new());
+        for _ in 0..15_000 {
+            (id, ty) = (g.ins().neg(id)?, g.ins().array(ty, 1)?);
+            ids.push(id);
+            types.push(ty);
+        }
+        g.ins().tuple(&types)?;
+        g.ins().region(&ids, vec![7; 15_000], &types).map(|results| results.node())
+    };
+    let (merged, kept) = (region(starts[0], elements[0])?, region(starts[1], elements[1])?);
+    assert_eq!(g.replace(starts[0], starts[1])?.len(), 15_000);
+    assert_eq!(g.replace_type(elements[0], elements[1])?.len(), 30_001);
+    assert_eq!(g.resolve(merged), kept);
     g.verify()
 }
 
