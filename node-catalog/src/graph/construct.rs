@@ -8,6 +8,7 @@ use super::AnyGraph;
 use super::draft::Request;
 use super::fixed::{Fixed, Row};
 use super::key::HasKey;
+use super::long::LONG;
 use super::store::place::Place;
 use super::typing::Attributes;
 use crate::__private::out_of_line;
@@ -99,6 +100,12 @@ impl<P: Pools> AnyGraph<P> {
         let request = Request::Grouped(opcode, &operands, &given);
         if !self.are_current(&arguments) {
             return self.stage(request, arguments);
+        }
+        if const { N == 1 && GIVEN == 0 && L::LEN == 0 }
+            && operands[0].len() >= LONG
+            && let Some(id) = (self as &mut AnyGraph).long(request)
+        {
+            return Ok(id);
         }
         self.drafted::<R>(
             request,
@@ -200,7 +207,7 @@ impl<P: Pools> AnyGraph<P> {
             (self as &AnyGraph).check(request, Attributes::Held(&values), results)?;
         }
         let entry = self.pools.pool().0.len() as u32;
-        let id = self.store.append(request.key(), results, entry, place)?;
+        let id = self.store.append(request.key().lookup(), results, entry, place)?;
         self.pools.pool_mut().push(values);
         (self as &mut AnyGraph).note_uses(id);
         Ok(id)

@@ -254,7 +254,7 @@ impl Draft {
 }
 
 /// Tests sign bits, which every processor has vector instructions for.
-fn are_below(ids: &[NodeId], bound: u32) -> bool {
+pub(super) fn are_below(ids: &[NodeId], bound: u32) -> bool {
     let signs = |(below, huge), id: &NodeId| (below & id.0.wrapping_sub(bound), huge | id.0);
     let (below, huge): (u32, u32) = ids.iter().fold((u32::MAX, 0), signs);
     (below & !huge) >> 31 == 1

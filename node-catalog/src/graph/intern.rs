@@ -20,7 +20,10 @@ impl AnyGraph {
             [a] => self.build1(opcode, a),
             [a, b] => self.build2(opcode, a, b),
             [a, b, c] => self.build3(opcode, a, b, c),
-            _ => self.request(Request::Flat(opcode, operands, &[])),
+            _ => {
+                let request = Request::Flat(opcode, operands, &[]);
+                self.long(request).map_or_else(|| self.request(request), Ok)
+            }
         }
     }
 
@@ -53,7 +56,7 @@ impl AnyGraph {
             return Ok(id);
         }
         self.check(request, Attributes::Held(&()), results)?;
-        let id = self.store.append(key, results, 0, place)?;
+        let id = self.store.append(key.lookup(), results, 0, place)?;
         self.note_uses(id);
         Ok(id)
     }
@@ -154,7 +157,7 @@ impl AnyGraph {
             }
             _ => {
                 self.check(request, Attributes::Held(entries.get(index)), results)?;
-                self.store.append(key, results, index, place)?
+                self.store.append(key.lookup(), results, index, place)?
             }
         };
         self.note_uses(id);

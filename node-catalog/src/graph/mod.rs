@@ -17,6 +17,7 @@ mod heads;
 mod id;
 mod intern;
 mod key;
+mod long;
 mod lookup;
 mod node_map;
 pub(crate) mod order;

@@ -131,7 +131,8 @@ impl AnyGraph {
         }
         self.draft.fill(&self.store, request)?;
         self.check_draft(super::typing::Attributes::Pooled(entry))?;
-        let first = self.store.append(self.draft.key(), &self.draft.results, entry, None)?;
+        let first =
+            self.store.append(self.draft.key().lookup(), &self.draft.results, entry, None)?;
         for (_, id) in self.store.ids(first).enumerate().filter(|&(at, _)| is_lost(at)) {
             self.store.retire(id, None);
         }

@@ -23,7 +23,7 @@ use self::place::Place;
 use self::type_lists::TypeLists;
 use super::edit::uses::Uses;
 use super::heads::END;
-use super::key::Key;
+use super::lookup::Lookup;
 use crate::table::{Table, rows::Signature};
 use crate::{Error, ErrorKind, NodeId, NodeMap, Type};
 
@@ -341,7 +341,7 @@ impl Store {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn append(
         &mut self,
-        key: Key<'_>,
+        key: Lookup<'_>,
         results: &[Type],
         attributes: u32,
         place: Option<Place>,
@@ -377,7 +377,7 @@ impl Store {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn store_operands(
         &mut self,
-        key: Key<'_>,
+        key: Lookup<'_>,
         results: &[Type],
         first: NodeId,
         attributes: u32,

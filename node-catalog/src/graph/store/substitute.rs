@@ -51,8 +51,12 @@ impl Store {
     pub fn overwrite(&mut self, first: NodeId, draft: &Draft) {
         let record = *self.record(first);
         if draft.signature.storage.form.inline || record.words[1].index() != draft.len {
-            let words =
-                self.store_operands(draft.key(), &draft.results, first, record.attributes());
+            let words = self.store_operands(
+                draft.key().lookup(),
+                &draft.results,
+                first,
+                record.attributes(),
+            );
             self.ids(first).for_each(|id| self.records[id.index()].words = words);
         } else {
             self.lists.get_mut(&record.words)[..draft.words.len()].copy_from_slice(&draft.words);

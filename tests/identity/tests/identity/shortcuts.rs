@@ -22,6 +22,12 @@ mod near {
         op Three (a: i32, b: i32, c: i32) -> i32;
         op Copy (a: T) -> T;
         op Sum (terms: i32*) -> i32;
+        op Phi (inputs: T*) -> T;
+        op Keep (all: any*);
+        op Even (all: any*) -> i32 [check = |node: &node_catalog::Candidate| match node.operands().len() % 2 {
+            0 => Ok(()),
+            _ => Err("an odd count".to_owned()),
+        }];
         op Tagged { a: u8 = 0, ab: u8 = 0 } -> i32;
         op Const { value: node_catalog::Value } -> given [constant];
         op Two -> (a: i32, b: given);
@@ -68,7 +74,30 @@ fn a_long_list_has_no_id_beyond_the_graph() {
         let mut arguments = [x; 100];
         arguments[70] = beyond;
         refuses(&mut g, "operand `arguments[70]`", |g| g.ins().call(&arguments, &[]));
+        refuses(&mut g, "operand `all[70]`", |g| g.ins().keep(&arguments));
     }
+}
+
+#[test]
+fn a_long_list_is_the_same_node_with_and_without_a_draft() -> Outcome {
+    let mut g = Graph::new();
+    let [int, float, old] = params(&mut g, [Type::I32, Type::F32, Type::I32]);
+    let mixed = [[int, float]; 20].concat();
+    let build = |g: &mut Graph| -> Outcome<_> {
+        refuses(g, "expected i32, found f32", |g| g.ins().sum(&[float; 40]));
+        refuses(g, "`inputs[1]`", |g| g.ins().phi(&mixed));
+        refuses(g, "an odd count", |g| g.ins().even(&[int; 41]));
+        let phi = g.ins().phi(&[float; 40])?;
+        assert_eq!((g.ty(phi), g.build(Opcode::Phi, &[float; 40])?), (Type::F32, phi));
+        Ok([phi, g.ins().keep(&mixed)?, g.ins().sum(&[int; 40])?, g.ins().even(&[int; 40])?])
+    };
+    assert_eq!(g.users(int).count(), 0);
+    let before = build(&mut g)?;
+    g.verify()?;
+    // From here on an id might be retired, which only a draft looks for.
+    g.replace(old, int)?;
+    assert_eq!((build(&mut g)?, g.ins().sum(&[old; 40])?), (before, before[2]));
+    g.verify()
 }
 
 #[test]
