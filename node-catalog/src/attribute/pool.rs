@@ -57,6 +57,7 @@ impl<L: FieldList> Pool<L> {
             return 0;
         }
         if self.0.len() == self.0.capacity() {
+            core::hint::cold_path();
             // Reallocation is much of the cost of a small graph, so the first steps are long.
             let more = if self.0.is_empty() { 1000 } else { 4000 } / size_of::<L::Values>().max(16);
             self.0.reserve(more.max(32));
@@ -266,6 +267,7 @@ pub(crate) fn key_hash<L: FieldList>(arguments: &impl Arguments<L>) -> Option<u6
         return Some(0);
     }
     if arguments.is_unique() {
+        core::hint::cold_path();
         return None;
     }
     let mut state = hasher();

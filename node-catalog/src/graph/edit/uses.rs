@@ -1,7 +1,7 @@
 //! Use lists. A graph has none until it is first asked for users or edited.
 
 use alloc::vec::Vec;
-use core::hint::select_unpredictable;
+use core::hint::{cold_path, select_unpredictable};
 
 use crate::{AnyGraph, NodeId, NodeMap};
 
@@ -188,7 +188,7 @@ impl Rings<'_> {
         match self.cells.get_mut(number as usize) {
             Some(cell) => cell,
             None => {
-                core::hint::cold_path();
+                cold_path();
                 &mut self.further[(number - FURTHER) as usize].cell
             }
         }
@@ -266,6 +266,7 @@ impl AnyGraph {
     #[inline]
     pub(crate) fn note_uses(&mut self, first: NodeId) {
         if self.store.uses.0.get_mut().is_some() {
+            cold_path();
             self.relink(first);
         }
     }

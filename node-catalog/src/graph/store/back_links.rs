@@ -1,7 +1,7 @@
 //! Leaving the index. Each node knows what points to it, and so needs neither its key nor a search.
 
 use alloc::vec::Vec;
-use core::hint::select_unpredictable;
+use core::hint::{cold_path, select_unpredictable};
 
 use super::index::spilled_key;
 use super::{Record, Store};
@@ -72,6 +72,7 @@ impl BackLinks {
     #[inline(always)]
     pub fn note_push(&mut self, bucket: usize, id: u32, next: u32) {
         if self.are_kept() {
+            cold_path();
             self.push(bucket, id, next);
         }
     }

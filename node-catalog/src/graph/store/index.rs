@@ -137,7 +137,10 @@ impl Store {
             self.index.leaves += usize::from(place.is_leaf);
             match self.index.buckets.get_mut(place.bucket) {
                 Some(bucket) if bucket.lacks(place.tag) => bucket.push(place.tag, id.0),
-                _ => self.admit_despite_filter(place.bucket, place.tag, id.0),
+                _ => {
+                    cold_path();
+                    self.admit_despite_filter(place.bucket, place.tag, id.0)
+                }
             }
         };
         self.index.back_links.note_push(place.bucket, id.0, next);

@@ -331,6 +331,7 @@ impl Store {
     #[inline]
     pub fn push(&mut self, record: Record) {
         if self.records.len() == self.records.capacity() {
+            core::hint::cold_path();
             // Saves a small graph its first eight reallocations.
             self.records.reserve(512);
         }
@@ -358,6 +359,7 @@ impl Store {
         let words = self.store_operands(key, results, first, attributes);
         let ty = results.first().copied().unwrap_or(Type::VOID);
         if results.contains(&Type::TYPE) {
+            core::hint::cold_path();
             self.has_declared_types = true;
         }
         self.push(Record { opcode: key.opcode, tag, ty, next, words });

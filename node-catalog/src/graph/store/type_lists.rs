@@ -36,6 +36,7 @@ impl TypeLists {
         let pair = !(u64::from(a.0) | u64::from(b.0) << 32);
         let slot = (pair.wrapping_mul(Store::MULTIPLIER) >> 61) as usize;
         if self.recent[slot].0 != pair {
+            core::hint::cold_path();
             self.recent[slot] = (pair, self.find_or_add(&[a, b]));
         }
         self.recent[slot].1
