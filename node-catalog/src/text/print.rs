@@ -84,7 +84,7 @@ impl Printer<'_> {
         self.text.push('\n');
     }
 
-    #[inline]
+    #[inline(always)]
     fn name(&mut self, number: u32) {
         self.text.push('%');
         match self.names[NodeId(number)] {
