@@ -64,7 +64,7 @@ impl AnyGraph {
     pub fn clear(&mut self) {
         self.store.clear();
         // A merge rule that panicked may have left work there.
-        self.cascade = Cascade::default();
+        self.cascade = Cascade::new();
         let mut pool = 0;
         while let Some(entries) = self.pools.get_mut(pool) {
             entries.truncate(0);

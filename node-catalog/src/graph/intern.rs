@@ -20,11 +20,13 @@ impl AnyGraph {
             [a] => self.build1(opcode, a),
             [a, b] => self.build2(opcode, a, b),
             [a, b, c] => self.build3(opcode, a, b, c),
-            _ => {
-                let request = Request::Flat(opcode, operands, &[]);
-                self.long(request).map_or_else(|| self.request(request), Ok)
-            }
+            _ => self.build_any(opcode, operands),
         }
+    }
+
+    fn build_any(&mut self, opcode: u16, operands: &[NodeId]) -> Result<NodeId, Error> {
+        let request = Request::Flat(opcode, operands, &[]);
+        self.long(request).map_or_else(|| self.request(request), Ok)
     }
 
     /// Builds a node from a few operands alone.

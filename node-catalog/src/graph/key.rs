@@ -83,7 +83,7 @@ impl<'a> Key<'a> {
         if given.max.is_some() { results } else { results - 1 + self.given().len() - given.min }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn lookup(self) -> Lookup<'a> {
         let Key { opcode, signature, words, len, form, .. } = self;
         Lookup { opcode, signature, words, len, given: self.given(), form }

@@ -93,7 +93,7 @@ impl<O: Catalog> Graph<O> {
         Graph(AnyGraph {
             store: Store::new(O::TABLE),
             draft: Draft::new(),
-            cascade: Cascade::default(),
+            cascade: Cascade::new(),
             pools: O::Pools::default(),
         })
     }

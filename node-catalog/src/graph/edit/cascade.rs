@@ -28,6 +28,13 @@ pub(crate) struct Cascade {
     pub(super) below: Vec<NodeId>,
 }
 
+impl Cascade {
+    /// Unlike `default`, this is not compiled again in a user's crate.
+    pub fn new() -> Cascade {
+        Cascade::default()
+    }
+}
+
 impl AnyGraph {
     #[inline]
     pub(super) fn begin_edit(&mut self) {
