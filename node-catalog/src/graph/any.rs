@@ -5,6 +5,7 @@ use core::fmt;
 
 use super::draft::Draft;
 use super::edit::Cascade;
+use super::outlined::Outlined;
 use super::store::{Record, Store};
 use crate::attribute::pool::Pools;
 use crate::table::{OpcodeInfo, Property, Table};
@@ -19,7 +20,7 @@ use crate::{NodeId, Results, Type};
 pub struct AnyGraph<P: ?Sized = dyn Pools> {
     pub(crate) store: Store,
     pub(crate) draft: Draft,
-    pub(crate) cascade: Cascade,
+    pub(crate) cascade: Outlined<Cascade>,
     pub(crate) pools: P,
 }
 

@@ -21,6 +21,7 @@ mod long;
 mod lookup;
 mod node_map;
 pub(crate) mod order;
+mod outlined;
 mod parts;
 #[doc(hidden)]
 pub(crate) mod pieces;

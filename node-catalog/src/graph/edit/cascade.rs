@@ -6,6 +6,7 @@
 
 use alloc::{collections::VecDeque, vec::Vec};
 
+use crate::graph::outlined::Outlined;
 use crate::{AnyGraph, NodeId, NodeMap, Type};
 
 /// The progress of an edit. The graph keeps it for its memory.
@@ -30,8 +31,8 @@ pub(crate) struct Cascade {
 
 impl Cascade {
     /// Unlike `default`, this is not compiled again in a user's crate.
-    pub fn new() -> Cascade {
-        Cascade::default()
+    pub fn new() -> Outlined<Cascade> {
+        Outlined::default()
     }
 }
 

@@ -8,7 +8,7 @@
 mod back_links;
 mod bucket;
 mod index;
-mod operand_lists;
+pub(super) mod operand_lists;
 pub(crate) mod place;
 mod positions;
 mod retired;
@@ -24,6 +24,7 @@ use self::type_lists::TypeLists;
 use super::edit::uses::Uses;
 use super::heads::END;
 use super::lookup::Lookup;
+use super::outlined::Outlined;
 use crate::table::{Table, rows::Signature};
 use crate::{Error, ErrorKind, NodeId, NodeMap, Type};
 
@@ -33,14 +34,14 @@ pub(crate) struct Store {
     /// The table's, one step nearer.
     pub signatures: &'static [&'static Signature],
     pub records: Vec<Record>,
-    pub lists: OperandLists,
+    pub lists: Outlined<OperandLists>,
     index: Index,
     type_lists: TypeLists,
     /// Built at the first question about users, and kept up to date from then on.
-    pub uses: LazyUses,
+    pub uses: Outlined<LazyUses>,
     /// For a live id, the root of the retired ids that now mean it, or else `END`. For each of those,
     /// the next in a ring of them all.
-    aliases: NodeMap<u32>,
+    aliases: Outlined<NodeMap<u32>>,
     /// How many ids there are beyond one for each live node.
     pub spare_ids: usize,
     id_limit: usize,
@@ -115,11 +116,11 @@ impl Store {
             table,
             signatures: table.signatures,
             records: Vec::new(),
-            lists: OperandLists::default(),
+            lists: Outlined::default(),
             index: Index::default(),
             type_lists: TypeLists::default(),
-            uses: LazyUses::default(),
-            aliases: NodeMap::with_default(END),
+            uses: Outlined::default(),
+            aliases: Outlined::new(NodeMap::with_default(END)),
             spare_ids: 0,
             id_limit: Store::MAX_IDS,
             unedited_limit: Store::MAX_IDS,
@@ -136,7 +137,7 @@ impl Store {
         self.index.clear();
         self.type_lists.clear();
         self.aliases.clear();
-        self.uses = LazyUses::default();
+        self.uses = Outlined::default();
         self.spare_ids = 0;
         self.has_declared_types = false;
         self.has_retired_ids = false;

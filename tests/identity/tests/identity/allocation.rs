@@ -13,6 +13,7 @@ use crate::support::{Outcome, aligned, memory_and_address, with_params};
 thread_local! {
     /// For each thread, since tests run side by side.
     static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+    static RELEASES: Cell<usize> = const { Cell::new(0) };
 }
 
 struct Counting;
@@ -26,6 +27,7 @@ unsafe impl GlobalAlloc for Counting {
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        RELEASES.set(RELEASES.get() + 1);
         unsafe { System.dealloc(pointer, layout) }
     }
 }
@@ -42,6 +44,19 @@ fn allocations<T>(work: impl FnOnce() -> Outcome<T>) -> (T, usize) {
 fn hits_freely<T: PartialEq + std::fmt::Debug>(mut request: impl FnMut() -> Outcome<T>) {
     let first = request().unwrap();
     assert_eq!(allocations(request), (first, 0));
+}
+
+#[test]
+fn a_dropped_graph_frees_all_that_its_edits_took() {
+    let before = RELEASES.get();
+    let ((), taken) = allocations(|| {
+        let (mut g, [x, y]) = with_params();
+        g.ins().sum(x, &[x; 300])?;
+        g.replace(x, y)?;
+        g.clone().clear();
+        Ok(())
+    });
+    assert_eq!((taken > 0, RELEASES.get() - before), (true, taken));
 }
 
 #[test]
