@@ -183,7 +183,7 @@ impl AnyGraph {
     #[inline]
     pub(crate) fn attribute_hash(&self, id: NodeId) -> Option<u64> {
         let record = self.store.record(id);
-        match self.store.signature(record).and_then(|signature| signature.storage.pool) {
+        match self.store.pool(record) {
             Some(pool) => self.pools.at(pool).key_hash(record.attributes()),
             None => Some(0),
         }
@@ -202,7 +202,7 @@ impl AnyGraph {
     fn type_dependencies(&self, id: NodeId, found: &mut Vec<NodeId>) {
         let record = self.store.record(id);
         found.extend(self.store.id_types(id).iter().filter_map(|ty| ty.node()));
-        if let Some(pool) = self.store.signature(record).and_then(|row| row.storage.pool) {
+        if let Some(pool) = self.store.pool(record) {
             self.pools.at(pool).each_type(record.attributes(), &mut |ty| found.extend(ty.node()));
         }
     }

@@ -6,12 +6,13 @@
 use super::draft::{Request, are_below};
 use super::key::Key;
 use super::lookup::Lookup;
+use super::short::Short;
 use super::typing::Attributes;
 use crate::table::{Count, Operand, TypeRule};
 use crate::{AnyGraph, NodeId, Type};
 
-/// A shorter list fits a [`Short`](super::short::Short) key.
-pub(super) const LONG: usize = 13;
+/// A shorter list fits a [`Short`] key.
+pub(super) const LONG: usize = Short::WORDS + 1;
 
 impl AnyGraph {
     pub(super) fn long(&mut self, request: Request<'_>) -> Option<NodeId> {

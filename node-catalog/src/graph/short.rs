@@ -9,12 +9,13 @@ use crate::{NodeId, Type};
 /// Spares most calls and phis the bookkeeping of a [`Draft`](super::draft::Draft), which takes all
 /// that this does not and words the errors.
 pub(super) struct Short {
-    words: [NodeId; 12],
-    types: [Type; 12],
+    words: [NodeId; Short::WORDS],
+    types: [Type; Short::WORDS],
     results: [Type; 4],
 }
 
 impl Short {
+    pub const WORDS: usize = 12;
     pub const EMPTY: Short =
         Short { words: [NodeId(0); _], types: [Type(0); _], results: [Type(0); _] };
 

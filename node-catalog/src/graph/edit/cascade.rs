@@ -53,7 +53,7 @@ impl AnyGraph {
         let first = self.store.first(old);
         self.store.unindex(first);
         self.retire(old, new);
-        if self.store.handle(first).is_none() {
+        if self.store.is_gone(first) {
             self.note_uses(first);
         }
         self.propagate();
@@ -117,7 +117,7 @@ impl AnyGraph {
         let record = self.store.record(first);
         let mut count = self.store.operands(record).len() + self.store.id_types(first).len();
         if self.cascade.has_types
-            && let Some(pool) = self.store.signature(record).and_then(|row| row.storage.pool)
+            && let Some(pool) = self.store.pool(record)
         {
             self.pools.at(pool).each_type(record.attributes(), &mut |_| count += 1);
         }

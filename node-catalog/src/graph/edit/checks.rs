@@ -2,9 +2,10 @@
 
 use alloc::{string::String, vec::Vec};
 
+use crate::graph::store::operand_lists::substitute;
 use crate::graph::{draft::Draft, typing::Attributes};
 use crate::table::TypeRule;
-use crate::{AnyGraph, Error, ErrorKind, NodeId, Property, Type};
+use crate::{AnyGraph, Error, ErrorKind, NodeId, Type};
 
 impl AnyGraph {
     /// Whether live `new` can stand wherever live `old` does.
@@ -35,8 +36,7 @@ impl AnyGraph {
         });
         for (user, signature) in with_hooks.collect::<Vec<_>>() {
             self.draft.load(&self.store, user, signature);
-            let operands = &mut self.draft.words[..self.draft.len];
-            operands.iter_mut().filter(|id| **id == old).for_each(|id| *id = new);
+            substitute(&mut self.draft.words[..self.draft.len], old, new);
             self.draft.order_commutative();
             self.check_edited(user)?;
         }
@@ -101,9 +101,8 @@ impl AnyGraph {
         let mut position = 0;
         while let Some(&id) = below.get(position).filter(|_| position < REACH) {
             if (id > edited || position < reach_of_older)
-                && let record = self.store.record(id)
-                && self.store.signature(record).is_none_or(|row| !row.has(Property::Cyclic))
-                && self.store.operands(record).len() <= REACH
+                && !self.is_cyclic(id)
+                && self.store.operands(self.store.record(id)).len() <= REACH
             {
                 self.dependencies(id, &mut below);
             }

@@ -38,8 +38,10 @@ impl AnyGraph {
         let same = |other| pool.is_none_or(|pool| self.pools.at(pool).same_key(entry, other));
         let equal = place.and_then(|place| lookup.find(store, place, same));
         if let (Some(equal), Some(pool)) = (equal, pool) {
-            // Merge rules must see live types. Those in its key are, since it is equal.
-            self.follow_attribute_types(equal);
+            if self.cascade.has_types {
+                // Merge rules must see live types. Those in its key are, since it is equal.
+                self.follow_attribute_types(equal);
+            }
             self.pools.at_mut(pool).merge(self.store.record(equal).attributes(), entry);
             if self.store.has_declared_types {
                 self.note_uses(equal);
@@ -50,9 +52,7 @@ impl AnyGraph {
 
     fn follow_attribute_types(&mut self, first: NodeId) {
         let record = *self.store.record(first);
-        if let Some(opcode) = record.row()
-            && let Some(pool) = self.store.row(opcode).storage.pool
-        {
+        if let Some((opcode, pool)) = record.row().zip(self.store.pool(&record)) {
             self.settle_attributes(opcode, pool, record.attributes())
                 .expect("`from_data` accepts what `to_data` gives");
         }

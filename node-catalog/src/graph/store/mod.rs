@@ -206,6 +206,12 @@ impl Store {
         record.row().map(|opcode| self.row(opcode))
     }
 
+    /// The pool that has a record's attributes, if it has any.
+    #[inline]
+    pub fn pool(&self, record: &Record) -> Option<u16> {
+        self.signature(record)?.storage.pool
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn operands<'a>(&'a self, record: &'a Record) -> &'a [NodeId] {
         match self.signature(record) {
@@ -300,6 +306,12 @@ impl Store {
         } else {
             self.ids(first).skip(1).find(|&id| self.is_live(id))
         }
+    }
+
+    /// Whether all of a node's results are retired. It looks from the last, since they mostly go in order.
+    #[inline]
+    pub fn is_gone(&self, first: NodeId) -> bool {
+        !self.ids(first).rev().any(|id| self.is_live(id))
     }
 
     /// The first id of every live node and placeholder.

@@ -113,7 +113,7 @@ impl OperandLists {
 
 /// Puts `new` wherever `old` is, and says whether it was there already.
 #[inline]
-pub(super) fn substitute(ids: &mut [NodeId], old: NodeId, new: NodeId) -> bool {
+pub(crate) fn substitute(ids: &mut [NodeId], old: NodeId, new: NodeId) -> bool {
     ids.iter_mut().fold(false, |had_new, id| {
         let before = core::mem::replace(id, if *id == old { new } else { *id });
         had_new | (before == new)

@@ -65,9 +65,7 @@ impl Store {
         record.opcode |= Record::RETIRED;
         let is_node = record.row().is_some();
         (record.tag, record.next) = (1, id.0);
-        // From the last, since a node's ids mostly go in order.
-        let is_gone = || !self.ids(self.first(id)).rev().any(|id| self.is_live(id));
-        self.spare_ids += usize::from(is_node && is_gone());
+        self.spare_ids += usize::from(is_node && self.is_gone(self.first(id)));
 
         if let Some(survivor) = successor {
             let trees = [core::mem::replace(&mut self.aliases[id], id.0), self.aliases[survivor]];
