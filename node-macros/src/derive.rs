@@ -5,6 +5,7 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{Data, DeriveInput, Member, spanned::Spanned};
 
+use crate::collections::Gather;
 use crate::errors::Errors;
 use crate::field::Markers;
 use crate::name::ident;
@@ -103,7 +104,7 @@ impl Deriver<'_> {
                         fields,
                     }
                 });
-                Some(variants.collect())
+                Some(variants.gather())
             }
             Data::Union(data) => {
                 self.errors.span(data.union_token.span, "a union cannot be an attribute");
@@ -114,7 +115,7 @@ impl Deriver<'_> {
 
     fn fields(&mut self, fields: &syn::Fields) -> Vec<Field> {
         let fields = fields.iter().zip(fields.members()).enumerate();
-        fields.map(|(position, (field, member))| self.field(position, field, member)).collect()
+        fields.map(|(position, (field, member))| self.field(position, field, member)).gather()
     }
 
     fn field(&mut self, position: usize, field: &syn::Field, member: Member) -> Field {

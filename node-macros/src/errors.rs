@@ -4,13 +4,14 @@ use std::fmt::Display;
 
 use proc_macro2::{Span, TokenStream};
 
+use crate::collections::{Gather, Seen};
 use crate::name::Name;
 use crate::tokens::concat;
 
 #[derive(Default)]
 pub struct Errors {
     /// Each place and kind of message. Several opcodes can share one mistake, which is reported once.
-    seen: std::collections::HashSet<(String, String)>,
+    seen: Seen,
     pub list: Vec<syn::Error>,
     count: usize,
 }
@@ -31,8 +32,9 @@ impl Errors {
 
     pub fn push(&mut self, error: syn::Error) {
         self.count += 1;
-        let without_names = error.to_string().split('`').step_by(2).collect();
-        if self.seen.insert((format!("{:?}", error.span()), without_names)) {
+        let message = error.to_string();
+        let without_names = message.split('`').step_by(2).gather();
+        if self.seen.is_new((format!("{:?}", error.span()), without_names)) {
             self.list.push(error);
         }
     }
@@ -72,7 +74,7 @@ impl Errors {
         known: impl IntoIterator<Item = &'a str>,
     ) -> Option<&'a str> {
         if name.inherited {
-            closest(&name.text, &mut known.into_iter())
+            closest(&name.text, &known.into_iter().gather())
         } else {
             self.unknown_word(what, &name.text, name.span, known)
         }
@@ -86,7 +88,7 @@ impl Errors {
         known: impl IntoIterator<Item = &'a str>,
     ) -> Option<&'a str> {
         let close = (self.list.len() < Errors::SUGGESTING)
-            .then(|| closest(word, &mut known.into_iter()))
+            .then(|| closest(word, &known.into_iter().gather()))
             .flatten();
         let hint = close.map(|close| format!("; did you mean `{close}`?")).unwrap_or_default();
         self.span(span, format!("unknown {what} `{word}`{hint}"));
@@ -98,10 +100,10 @@ impl Errors {
     }
 }
 
-fn closest<'a>(text: &str, known: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
+fn closest<'a>(text: &str, known: &[&'a str]) -> Option<&'a str> {
     let lower = text.to_lowercase();
     let allowed = (text.len() + 1) / 3;
-    let similar = known.filter(|name| name.len().abs_diff(text.len()) <= allowed);
+    let similar = known.iter().copied().filter(|name| name.len().abs_diff(text.len()) <= allowed);
     let scored = similar.map(|name| (strsim::osa_distance(&lower, &name.to_lowercase()), name));
     scored.filter(|&(distance, _)| distance <= allowed).min().map(|(_, name)| name)
 }

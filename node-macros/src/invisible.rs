@@ -5,6 +5,7 @@
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
+use crate::collections::Gather;
 use crate::name::ident;
 use crate::tokens::regrouped;
 
@@ -20,7 +21,7 @@ pub fn marked(tokens: TokenStream) -> TokenStream {
         };
         [marker, Some(regrouped(&group, delimiter, marked(group.stream())))]
     });
-    each.flatten().collect()
+    each.flatten().into_stream()
 }
 
 pub fn restored(tokens: impl IntoIterator<Item = TokenTree>) -> TokenStream {
@@ -39,7 +40,7 @@ pub fn restored(tokens: impl IntoIterator<Item = TokenTree>) -> TokenStream {
             other => Some(other),
         }
     });
-    each.collect()
+    each.into_stream()
 }
 
 /// An expression with parentheses where its groups matter.
@@ -50,7 +51,7 @@ pub fn parenthesized(tokens: TokenStream) -> TokenStream {
         let delimiter = if is_loose { Delimiter::Parenthesis } else { group.delimiter() };
         regrouped(&group, delimiter, parenthesized(group.stream()))
     });
-    each.collect()
+    each.into_stream()
 }
 
 /// Whether a fragment has an operator outside any brackets. Paths, statements and items do not count,

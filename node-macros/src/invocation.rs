@@ -7,6 +7,7 @@
 use proc_macro2::{Delimiter, Group, Literal, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
+use crate::collections::{Gather, Seen};
 use crate::errors::Errors;
 use crate::invisible::{marked, restored, ungrouped};
 use crate::name::ident;
@@ -126,7 +127,7 @@ impl Row {
         parser: impl FnOnce(syn::parse::ParseStream) -> syn::Result<T>,
     ) -> syn::Result<T> {
         use syn::parse::Parser;
-        let mut group = Group::new(Delimiter::Brace, self.tokens.iter().cloned().collect());
+        let mut group = Group::new(Delimiter::Brace, self.tokens.iter().cloned().into_stream());
         if let Some(last) = self.end.as_ref().or(self.tokens.last()) {
             group.set_span(last.span());
         }
@@ -142,12 +143,12 @@ impl Row {
         let skipped = 2 * self.attributes().count();
         let kept = self.tokens[..skipped].chunks(2).zip(self.attributes());
         let kept = kept.filter(|(_, content)| !is_condition(content)).flat_map(|(pair, _)| pair);
-        kept.chain(&self.tokens[skipped..]).chain(&self.end).cloned().collect()
+        kept.chain(&self.tokens[skipped..]).chain(&self.end).cloned().into_stream()
     }
 }
 
 fn is_condition(attribute: &TokenStream) -> bool {
-    let tokens: Vec<_> = attribute.clone().into_iter().flat_map(ungrouped).collect();
+    let tokens = attribute.clone().into_iter().flat_map(ungrouped).gather();
     matches!(&tokens[..], [TokenTree::Ident(name), TokenTree::Group(_)] if name == "cfg")
 }
 
@@ -163,11 +164,11 @@ impl Invocation {
     /// Only a derive sees its input after `cfg` has been applied, so each such row becomes a variant.
     pub fn configure(&self, name: &str) -> Option<TokenStream> {
         let variants = self.rows.iter().enumerate().filter_map(|(index, row)| {
-            let conditions: Vec<_> = row.conditions().collect();
+            let conditions = row.conditions().gather();
             let variant = (!conditions.is_empty()).then(|| ident(&format!("Row{index}")))?;
             Some(quote!(#(#[#conditions])* #variant))
         });
-        let variants: Vec<_> = variants.collect();
+        let variants = variants.gather();
         let Invocation { runtime, rows, .. } = self;
         (!variants.is_empty()).then(|| {
             let (name, rows) = (ident(name), marked(quote!(#(#rows)*)));
@@ -216,15 +217,17 @@ pub fn resume_configured(item: TokenStream) -> TokenStream {
     let resumed = || {
         let item: syn::DeriveInput = syn::parse2(item).ok()?;
         let syn::Data::Enum(data) = item.data else { return None };
-        let enabled: std::collections::HashSet<_> =
-            data.variants.iter().map(|variant| variant.ident.to_string()).collect();
+        let mut enabled = Seen::default();
+        for variant in &data.variants {
+            enabled.claim(variant.ident.to_string(), ());
+        }
         let attribute = item.attrs.iter().find(|attribute| attribute.path().is_ident("resume"))?;
         let mut tokens = attribute.meta.require_list().ok()?.tokens.clone().into_iter();
         let (TokenTree::Group(runtime), name) = (tokens.next()?, tokens.next()?) else {
             return None;
         };
         let rows = split(restored(tokens)).into_iter().enumerate().filter(|(index, row)| {
-            row.conditions().next().is_none() || enabled.contains(&format!("Row{index}"))
+            row.conditions().next().is_none() || enabled.get(format!("Row{index}")).is_some()
         });
         let mut rows = rows.peekable();
         let is_item =

@@ -5,6 +5,7 @@
 
 mod catalog;
 mod checks;
+mod collections;
 mod derive;
 mod docs;
 mod errors;

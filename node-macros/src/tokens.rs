@@ -6,6 +6,7 @@ use proc_macro2::{Delimiter, Group, Ident, Literal, Spacing, Span, TokenStream, 
 use quote::{ToTokens, TokenStreamExt, quote};
 use syn::parse::ParseStream;
 
+use crate::collections::Gather;
 use crate::name::{ident, is_keyword};
 
 /// A user's type, value or path.
@@ -72,7 +73,7 @@ pub fn expression(input: ParseStream) -> syn::Result<TokenStream> {
     if tokens.is_empty() {
         return Err(input.error("expected a value"));
     }
-    Ok(tokens.into_iter().collect())
+    Ok(TokenStream::from_iter(tokens))
 }
 
 /// Wraps a user's expression, so that a syntax error in it stays there.
@@ -97,7 +98,7 @@ pub fn replace_self(tokens: TokenStream, ty: &TokenStream) -> TokenStream {
         }
         other => other.into(),
     });
-    each.collect()
+    concat(each)
 }
 
 pub fn is_punct(token: &TokenTree, mark: char) -> bool {
@@ -164,7 +165,7 @@ impl Mentions {
             (!is_keyword(&text) || text == "gen")
                 .then(|| (text.trim_start_matches("r#").into(), ident))
         });
-        Mentions(idents.collect())
+        Mentions(idents.gather())
     }
 
     pub fn get(&self, name: &str) -> Option<&Ident> {
@@ -192,8 +193,7 @@ pub fn nested(items: impl DoubleEndedIterator<Item = impl ToTokens>) -> TokenStr
     items.rfold(quote!(()), |rest, item| quote!((#item, #rest)))
 }
 
-/// Joins pieces of code. Through `dyn`, since a copy of `collect` for each closure would be a fifth
-/// of this crate's build time.
-pub fn concat(mut pieces: impl Iterator<Item = TokenStream>) -> TokenStream {
-    (&mut pieces as &mut dyn Iterator<Item = TokenStream>).collect()
+/// Joins pieces of code.
+pub fn concat(pieces: impl Iterator<Item = TokenStream>) -> TokenStream {
+    TokenStream::from_iter(pieces.gather())
 }

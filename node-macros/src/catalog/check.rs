@@ -1,11 +1,11 @@
 //! Mistakes that only show once inheritance is applied.
 
-use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::export::list;
 use super::model::{Catalog, Flag, Opcode};
 use super::syntax::{ColumnRow, Kind, Meaning, NodeRow, Rule, Source, TypeRule};
+use crate::collections::{Distinct, Gather, Seen, sorted};
 use crate::errors::Errors;
 use crate::lane::Lane;
 use crate::name::Name;
@@ -14,15 +14,15 @@ pub fn check_catalog(catalog: &mut Catalog, errors: &mut Errors) {
     let bad_kinds = check_kinds(catalog, errors);
     let columns = &catalog.columns;
     // Opcodes of one row mostly share their traits, and so their verdict.
-    let mut verdicts = HashMap::new();
+    let mut verdicts = Distinct::default();
     for opcode in catalog.opcodes.iter_mut().filter(|opcode| !opcode.broken) {
         let key = (Rc::as_ptr(&opcode.traits), std::ptr::from_ref(opcode.row()));
         let reported = errors.count();
-        let is_sound = *verdicts.entry(key).or_insert_with(|| {
+        let is_sound = *verdicts.get_or_add(key, || {
             if opcode
                 .layout()
                 .rules()
-                .any(|ty| ty.rule == Rule::Kind && bad_kinds.contains(&ty.name.text))
+                .any(|ty| ty.rule == Rule::Kind && bad_kinds.get(&ty.name.text).is_some())
             {
                 return false;
             }
@@ -49,7 +49,7 @@ fn check_columns(opcode: &Opcode, columns: &[&ColumnRow], errors: &mut Errors) {
     let values = columns.iter().zip(&opcode.traits.columns);
     let missing = values.filter(|(column, value)| column.default.is_none() && value.is_none());
     let (row, missing): (_, Vec<_>) =
-        (opcode.row(), missing.map(|(column, _)| &column.name).collect());
+        (opcode.row(), missing.map(|(column, _)| &column.name).gather());
     if let Some(first) = missing.first() {
         let values = list(&missing, |f, column| write!(f, "{column} = …"));
         errors.at(
@@ -63,15 +63,15 @@ fn check_columns(opcode: &Opcode, columns: &[&ColumnRow], errors: &mut Errors) {
 }
 
 /// Gives the names that are not kinds of type.
-fn check_kinds(catalog: &Catalog, errors: &mut Errors) -> HashSet<String> {
+fn check_kinds(catalog: &Catalog, errors: &mut Errors) -> Seen {
     let rules = catalog.table.nodes.iter().flat_map(|row| {
         let results = row.results.iter().flatten().map(|result| &result.ty);
         row.operands.iter().map(|operand| &operand.ty).chain(results)
     });
-    let (mut bad, mut verdicts) = (HashSet::new(), HashMap::new());
-    let is_full = catalog.ranges.is_empty();
+    let (mut bad, mut verdicts) = (Seen::default(), Distinct::default());
+    let is_full = catalog.ranges.items.is_empty();
     for TypeRule { name, .. } in rules.filter(|ty| ty.rule == Rule::Kind && !is_full) {
-        let declares_types = *verdicts.entry(&name.text).or_insert_with(|| {
+        let declares_types = *verdicts.get_or_add(&name.text, || {
             let opcodes = &catalog.opcodes[catalog.ranges.get(name.text.as_str())?.clone()];
             Some(opcodes.iter().all(|opcode| opcode.layout().declares_type()))
         });
@@ -87,7 +87,7 @@ fn check_kinds(catalog: &Catalog, errors: &mut Errors) -> HashSet<String> {
                 errors.unknown("type", name, known.chain(["given"]));
             }
         }
-        bad.insert(name.text.clone());
+        bad.claim(&name.text, ());
     }
     bad
 }
@@ -102,7 +102,7 @@ fn check_signature(opcode: &Opcode, errors: &mut Errors) {
         .iter()
         .filter(|result| result.source == Source::Given)
         .map(|result| result.ty.rule);
-    let inputs: Vec<Rule> = operands.chain(given).collect();
+    let inputs = operands.chain(given).gather();
     let any = |test: fn(&Rule) -> bool| inputs.iter().any(test);
 
     let has_lane =
@@ -173,12 +173,12 @@ fn check_properties(opcode: &Opcode, errors: &mut Errors) {
 
     if let Some(commutative) = &opcode.traits.commutative {
         let names = || layout.operands().map(|operand| operand.name.text.as_str());
-        let unknown: Vec<_> = commutative
+        let unknown = commutative
             .pair
             .iter()
             .flatten()
             .filter(|name| names().all(|known| **name != *known))
-            .collect();
+            .gather();
         let types = opcode.commutative().map(|(a, b)| {
             [a, b].map(|at| layout.operands().nth(at).map(|operand| operand.ty.to_string()))
         });
@@ -238,22 +238,22 @@ fn check_meaning(opcode: &Opcode, row: &NodeRow, meaning: &Meaning, errors: &mut
     }
 }
 
-fn check_codes(catalog: &mut Catalog, errors: &mut Errors) {
+fn check_codes(catalog: &Catalog, errors: &mut Errors) {
     let example =
         catalog.opcodes.iter().find(|opcode| opcode.code.is_some() && !opcode.name.inherited);
-    let example = example.map(|opcode| opcode.name.clone());
-    let mut order: Vec<&mut Opcode> = catalog.opcodes.iter_mut().collect();
-    order.sort_by_key(|opcode| opcode.row().layer);
-    let mut owners = HashMap::new();
-    for opcode in order {
+    let example = example.map(|opcode| &opcode.name);
+    let mut owners = Distinct::default();
+    for index in sorted(&catalog.opcodes, |opcode| opcode.row().layer) {
+        let opcode = &catalog.opcodes[index];
         match (opcode.code, &example) {
             (Some(code), _) => {
                 let place = Name::new(opcode.name.text.clone(), code.span, opcode.name.inherited);
-                if let Some(owner) = owners.get(&code.number).filter(|_| !opcode.broken) {
+                if let Some(owner) =
+                    owners.claim(code.number, place.clone()).filter(|_| !opcode.broken)
+                {
                     let message = format!("the code {} already belongs to `{owner}`", code.number);
                     errors.conflict(&place, message, owner, &format!("`{owner}` has it here"));
                 }
-                owners.entry(code.number).or_insert(place);
             }
             (None, Some(example)) if !opcode.broken => {
                 errors.at(
@@ -267,11 +267,10 @@ fn check_codes(catalog: &mut Catalog, errors: &mut Errors) {
 }
 
 fn name_constructors(catalog: &mut Catalog, errors: &mut Errors) {
-    let mut owners: HashMap<String, Name> = HashMap::new();
+    let mut owners = Distinct::default();
     let mut claim = |name: &Name, what: &str| {
         let snake = name.snake();
-        let Some(owner) = owners.get(&snake) else {
-            owners.insert(snake.clone(), name.clone());
+        let Some(owner) = owners.claim(&snake, name.clone()) else {
             return Some(snake);
         };
         let (name, owner) = if name.inherited { (owner, name) } else { (name, owner) };

@@ -11,12 +11,12 @@ pub mod syntax;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
 use proc_macro2::TokenStream;
 
 pub use self::expand::lints;
+use crate::collections::Distinct;
 use crate::errors::Errors;
 use crate::invocation::Invocation;
 
@@ -50,10 +50,10 @@ pub fn with_exported<T>(exported: &str, user: impl FnOnce(&model::Catalog) -> T)
 /// Exported macros share their crate's root, so each needs a name of its own. The count tells apart
 /// tables with the same rows.
 fn exported_name(rows: &str) -> proc_macro2::Ident {
-    static COUNTS: Mutex<BTreeMap<String, usize>> = Mutex::new(BTreeMap::new());
+    static COUNTS: Mutex<Option<Distinct<usize>>> = Mutex::new(None);
     let name = crate::tokens::hidden_name("table", rows).to_string();
     let mut counts = COUNTS.lock().unwrap_or_else(PoisonError::into_inner);
-    let count = counts.entry(name.clone()).or_default();
+    let count = counts.get_or_insert_default().get_or_add(&name, || 0);
     *count += 1;
     crate::name::ident(&format!("{name}_{count}"))
 }

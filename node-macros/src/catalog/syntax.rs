@@ -2,6 +2,7 @@
 
 use proc_macro2::{Span, TokenStream, TokenTree};
 
+use crate::collections::Gather;
 pub use crate::docs::Docs;
 use crate::field::Markers;
 use crate::lane::Lane;
@@ -174,7 +175,7 @@ pub struct Meaning {
 impl Meaning {
     /// The name, if the meaning is `name` or `name as Elem`.
     pub fn lone_name(&self) -> Option<String> {
-        match &self.tokens.clone().into_iter().take(4).collect::<Vec<_>>()[..] {
+        match &self.tokens.clone().into_iter().take(4).gather()[..] {
             [TokenTree::Ident(name)] => Some(name.to_string()),
             [TokenTree::Ident(name), TokenTree::Ident(cast), TokenTree::Ident(ty)]
                 if cast == "as" && ty == "Elem" =>

@@ -7,6 +7,7 @@ use super::lanes::{Case, Typed};
 use super::literal;
 use super::parse::{Op, Rule, lone_variable};
 use crate::catalog::model::{Catalog, Opcode};
+use crate::collections::Gather;
 use crate::lane::Lane;
 use crate::name::Name;
 use crate::tokens::{Mentions, Number, isolated};
@@ -113,7 +114,7 @@ impl<'a> CaseExpander<'a> {
     fn needs(&self, pattern: &Typed) -> TokenStream {
         let (opcode, lane) = pattern.root();
         let operands = match pattern.unnamed() {
-            Typed::Op { operands, .. } => operands.iter().map(Typed::unnamed).collect(),
+            Typed::Op { operands, .. } => operands.iter().map(Typed::unnamed).gather(),
             _ => Vec::new(),
         };
         let has_constant = operands.iter().any(|operand| matches!(operand, Typed::Constant(..)));
@@ -242,17 +243,17 @@ impl<'a> CaseExpander<'a> {
                     .layout()
                     .operands()
                     .filter(|operand| operand.count == crate::catalog::syntax::Count::One);
-                let unwritten: Vec<_> = required
+                let unwritten = required
                     .skip(operands.len())
                     .map(|operand| Typed::Wildcard(operand.ty.rule.lane(*lane)))
-                    .collect();
+                    .gather();
                 let ids = ids.iter().chain(std::iter::repeat(id));
-                let operands: Vec<_> = operands
+                let operands = operands
                     .iter()
                     .chain(&unwritten)
                     .zip(ids)
                     .map(|(operand, id)| self.pattern(operand, id, false, aliases))
-                    .collect();
+                    .gather();
                 let (lane, attributes) = (self.optional_lane(*lane), self.optional(attributes));
                 quote!(#private::Template::Op(#number, #lane, #attributes, &[#(#operands),*]))
             }
@@ -270,7 +271,7 @@ impl<'a> CaseExpander<'a> {
         };
         let pair = opcode.commutative().filter(is_placed).filter(|&(a, _)| a < op.operands.len());
         let count = op.operands.len().max(pair.map_or(0, |(_, b)| b + 1));
-        let ids: Vec<Ident> = (0..count).map(|_| self.fresh()).collect();
+        let ids = (0..count).map(|_| self.fresh()).gather();
         let (private, more) = (&self.private, op.more_operands.is_some());
         self.tests.push(if layout.is_inline() {
             quote!(let [#(#ids,)* ..] = #matcher.words(#id);)
@@ -345,12 +346,11 @@ impl<'a> CaseExpander<'a> {
                         .map_or_else(|| quote!(#name), |value| isolated(runtime, value));
                     Some(quote!(<#ty>::named(#text, #value)))
                 });
-                let fields: Vec<_> = fields.collect();
+                let fields = fields.gather();
                 let attributes = (!fields.is_empty()).then(|| {
                     push(&mut self.replacement.attributes, quote!(#private::vec![#(#fields),*]))
                 });
-                let operands: Vec<_> =
-                    operands.iter().map(|operand| self.replacement(operand)).collect();
+                let operands = operands.iter().map(|operand| self.replacement(operand)).gather();
                 let (opcode, lane, attributes) =
                     (Number(*opcode), self.optional_lane(*lane), self.optional(attributes));
                 quote!(#private::Template::Op(#opcode, #lane, #attributes, &[#(#operands),*]))

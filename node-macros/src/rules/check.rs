@@ -4,6 +4,7 @@ use super::Opcodes;
 use super::parse::{Op, Rule, Term, lone_variable};
 use crate::catalog::model::{Flag, Opcode};
 use crate::catalog::syntax::Count;
+use crate::collections::Gather;
 use crate::errors::Errors;
 use crate::name::Name;
 
@@ -103,15 +104,15 @@ pub fn check_rule(rule: &Rule, opcodes: &Opcodes, errors: &mut Errors) -> bool {
 
 fn check_op(op: &Op, opcodes: &Opcodes, is_pattern: bool, errors: &mut Errors) {
     let (name, catalog) = (&op.name, opcodes.catalog);
-    let Some(members) = opcodes.by_name.get(name.text.as_str()) else {
-        if catalog.ranges.contains_key(name.text.as_str()) {
+    let Some((_, members)) = opcodes.by_name.get(name.text.as_str()) else {
+        if catalog.ranges.get(&name.text).is_some() {
             errors.at(name, format!("`{name}` is a class; a rule names an opcode or a family"));
         } else {
-            errors.unknown("opcode", name, opcodes.by_name.keys().copied());
+            errors.unknown("opcode", name, opcodes.by_name.items.iter().map(|(name, _)| *name));
         }
         return;
     };
-    let members: Vec<&Opcode> = members.iter().map(|&index| &catalog.opcodes[index]).collect();
+    let members = &catalog.opcodes[members.clone()];
     let lanes = catalog.lanes.resolve(&op.lanes, errors);
     let accepts = |opcode: &Opcode, lane| {
         opcode.lanes.contains(lane) || opcode.lanes.is_empty() && opcode.layout().is_generic()
@@ -124,7 +125,7 @@ fn check_op(op: &Op, opcodes: &Opcodes, is_pattern: bool, errors: &mut Errors) {
     let is_chosen = |opcode: &&Opcode| {
         lanes.is_empty() || lanes.iter().any(|(_, lane, _)| accepts(opcode, lane))
     };
-    for opcode in members.into_iter().filter(is_chosen) {
+    for opcode in members.iter().filter(is_chosen) {
         if opcode.broken {
             errors.echo();
         } else {
@@ -146,8 +147,7 @@ fn check_parts(op: &Op, opcode: &Opcode, is_pattern: bool, errors: &mut Errors) 
             Some(most) => format!("{least} to {most}"),
             None => format!("at least {least}"),
         };
-        let operands =
-            layout.operands().map(|operand| operand.to_string()).collect::<Vec<_>>().join(", ");
+        let operands = layout.operands().map(|operand| operand.to_string()).gather().join(", ");
         errors.at(
             name,
             format!(

@@ -9,6 +9,7 @@ use super::Opcodes;
 use super::parse::{Op, Rule, Term, lone_variable};
 use crate::catalog::model::Opcode;
 use crate::catalog::syntax::{Count, Rule as TypeRule};
+use crate::collections::Gather;
 use crate::errors::Errors;
 use crate::lane::Lane;
 use crate::name::Name;
@@ -91,7 +92,7 @@ fn operand_rules(opcode: &Opcode, count: usize) -> Vec<TypeRule> {
         left -= extra;
         std::iter::repeat_n(operand.ty.rule, extra + usize::from(operand.count == Count::One))
     });
-    each.collect()
+    each.gather()
 }
 
 fn agree(a: Option<Lane>, b: Option<Lane>) -> bool {
@@ -102,24 +103,27 @@ impl<'a> Typer<'a> {
     /// Each opcode and lane that `op` could stand for.
     fn choices(&self, op: &Op) -> Vec<(usize, Option<Lane>)> {
         let catalog = self.opcodes.catalog;
-        let written: Vec<Lane> = catalog
+        let written = catalog
             .lanes
             .resolve(&op.lanes, &mut Errors::default())
             .iter()
             .map(|member| member.1)
-            .collect();
-        let members = self.opcodes.by_name.get(op.name.text.as_str()).into_iter().flatten();
-        let each = members.flat_map(|&index| {
-            let lanes = match (catalog.opcodes[index].lanes.as_slice(), written.as_slice()) {
-                ([], []) => return vec![(index, None)],
-                ([], lanes) | (lanes, []) => lanes.to_vec(),
-                (own, written) => {
-                    own.iter().copied().filter(|lane| written.contains(lane)).collect()
+            .gather();
+        let mut choices = Vec::new();
+        for index in
+            self.opcodes.by_name.get(&op.name.text).map_or(0..0, |(_, members)| members.clone())
+        {
+            let own = &catalog.opcodes[index].lanes;
+            if own.is_empty() && written.is_empty() {
+                choices.push((index, None));
+            }
+            for &lane in if own.is_empty() { &written } else { own } {
+                if written.is_empty() || written.contains(&lane) {
+                    choices.push((index, Some(lane)));
                 }
-            };
-            lanes.into_iter().map(|lane| (index, Some(lane))).collect()
-        });
-        each.collect()
+            }
+        }
+        choices
     }
 
     /// The choices for `op` whose result has the lane `wanted`.
@@ -236,13 +240,13 @@ impl<'a> Typer<'a> {
                         (Typed::Named(name, Box::new(inner)), scope)
                     },
                 );
-                return ways.collect();
+                return ways.gather();
             }
             Term::Op(op) => {
                 return self.op_pattern(op, root.map_or_else(|| Err(wanted), Ok), &scope);
             }
         };
-        single.map(|typed| (typed, scope)).into_iter().collect()
+        single.map(|typed| (typed, scope)).into_iter().gather()
     }
 
     fn op_pattern(

@@ -7,7 +7,7 @@ mod lanes;
 mod literal;
 mod parse;
 
-use std::collections::HashMap;
+use std::ops::Range;
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
@@ -16,6 +16,7 @@ use self::case::CaseExpander;
 use self::parse::{Header, Item, Rule};
 use crate::catalog::{lints, model::Catalog};
 use crate::checks::test_module;
+use crate::collections::{Distinct, Gather, sorted};
 use crate::errors::Errors;
 use crate::invocation::{Invocation, Row};
 use crate::name::{Name, ident};
@@ -24,7 +25,7 @@ use crate::tokens::{Mentions, Number};
 /// A table, with the opcodes that each name in a rule stands for: one, or a family's members.
 pub struct Opcodes<'a> {
     catalog: &'a Catalog<'a>,
-    by_name: HashMap<&'a str, Vec<usize>>,
+    by_name: Distinct<(&'a str, Range<usize>)>,
 }
 
 pub fn expand(invocation: &mut Invocation) -> TokenStream {
@@ -54,15 +55,13 @@ pub fn expand(invocation: &mut Invocation) -> TokenStream {
             )
             .to_compile_error();
         }
-        let mut by_name: HashMap<&str, Vec<usize>> = HashMap::new();
-        for (index, opcode) in catalog.opcodes.iter().enumerate() {
-            by_name.insert(&opcode.name.text, vec![index]);
-        }
+        let mut by_name = Distinct::default();
         for class in catalog.classes.iter().filter(|class| class.row.is_family) {
-            by_name.insert(
-                &class.row.name.text,
-                (class.opcodes.start..).take(class.members).collect(),
-            );
+            let (name, first) = (class.row.name.text.as_str(), class.opcodes.start);
+            by_name.claim(name, (name, first..first + class.members));
+        }
+        for (index, opcode) in catalog.opcodes.iter().enumerate() {
+            by_name.claim(&opcode.name.text, (&opcode.name.text, index..index + 1));
         }
         SetExpander { runtime, header: &header, opcodes: Opcodes { catalog, by_name } }
             .expand(&rows[1..], errors)
@@ -86,19 +85,17 @@ impl SetExpander<'_> {
     fn expand(&self, rows: &[Row], errors: &mut Errors) -> TokenStream {
         let (runtime, Header { docs, visibility, name, module }) = (self.runtime, self.header);
         let (mut parts, mut segment, mut tests) = (Vec::new(), Segment::default(), Vec::new());
-        let mut names: HashMap<String, Name> = HashMap::new();
+        let mut names = Distinct::default();
         for row in rows {
             match parse::parse_item(row, errors).inspect(|_| row.require_end(errors)) {
                 Ok(Item::Include(other)) => {
                     parts.extend(self.part(std::mem::take(&mut segment)));
                     parts.push(quote!(#other.included_in::<#module::Opcode>()));
                 }
-                Ok(Item::Rule(rule)) => {
-                    match names.insert(rule.name.text.clone(), rule.name.clone()) {
-                        Some(earlier) => errors.duplicate("rule", &rule.name, &earlier),
-                        None => tests.extend(self.rule(&rule, row, &mut segment, errors)),
-                    }
-                }
+                Ok(Item::Rule(rule)) => match names.claim(&rule.name.text, rule.name.clone()) {
+                    Some(earlier) => errors.duplicate("rule", &rule.name, earlier),
+                    None => tests.extend(self.rule(&rule, row, &mut segment, errors)),
+                },
                 Err(error) => errors.push(error),
             }
         }
@@ -107,7 +104,8 @@ impl SetExpander<'_> {
         let (lints, text) = (lints(), &name.text);
         let checks = ident(&format!("checks_of_{}", name.snake()));
         let tests = test_module(runtime, &checks, &tests, &quote!(#name.check_rule(name)));
-        let docs = docs.with(&format!("A set of rewrite rules, {} of them its own.", names.len()));
+        let docs =
+            docs.with(&format!("A set of rewrite rules, {} of them its own.", names.items.len()));
         quote! {
             #docs
             #lints
@@ -144,14 +142,13 @@ impl SetExpander<'_> {
         (!unchecked).then(|| rule.name.clone())
     }
 
-    fn part(&self, Segment { rules, mut cases }: Segment) -> Option<TokenStream> {
-        cases.sort_by_key(|(opcode, _)| *opcode);
+    fn part(&self, Segment { rules, cases }: Segment) -> Option<TokenStream> {
+        let cases = sorted(&cases, |(opcode, _)| opcode).iter().map(|&at| &cases[at]).gather();
         let last = cases.last()?.0;
         let starts = (0..=last + 1)
             .map(|opcode| Number(cases.partition_point(|(other, _)| *other < opcode)));
         // An item each, since the compiler's time for one body grows faster than its size.
-        let names: Vec<_> =
-            (0..cases.len()).map(|index| ident(&format!("__CASE{index}"))).collect();
+        let names = (0..cases.len()).map(|index| ident(&format!("__CASE{index}"))).gather();
         let (runtime, values) = (self.runtime, cases.iter().map(|(_, case)| case));
         Some(quote!({
             #(const #names: #runtime::__private::Case = #values;)*

@@ -6,6 +6,7 @@ use syn::parse::{ParseStream, Parser};
 use syn::{Token, token};
 
 use crate::catalog::parse::lane_list;
+use crate::collections::Gather;
 use crate::docs::{Docs, parse_docs};
 use crate::errors::Errors;
 use crate::invocation::Row;
@@ -132,7 +133,7 @@ fn guard(input: ParseStream) -> syn::Result<TokenStream> {
     if tokens.is_empty() {
         Err(input.error("expected a condition"))
     } else {
-        Ok(tokens.into_iter().collect())
+        Ok(TokenStream::from_iter(tokens))
     }
 }
 
@@ -243,9 +244,9 @@ impl Term {
     pub fn walk(&self) -> Vec<&Term> {
         let inner: Vec<&Term> = match self {
             Term::Named(_, inner) => vec![inner],
-            Term::Op(op) => op.operands.iter().collect(),
+            Term::Op(op) => op.operands.iter().gather(),
             _ => Vec::new(),
         };
-        [self].into_iter().chain(inner.into_iter().flat_map(Term::walk)).collect()
+        [self].into_iter().chain(inner.into_iter().flat_map(Term::walk)).gather()
     }
 }

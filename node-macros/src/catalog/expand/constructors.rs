@@ -4,9 +4,10 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 
 use super::table::row_name;
-use super::{Code, Distinct, Expander, Passing, lints};
+use super::{Code, Expander, Passing, lints};
 use crate::catalog::model::Layout;
 use crate::catalog::syntax::{Attribute, Count, Output, Rule, Source};
+use crate::collections::{Distinct, Gather};
 use crate::name::{Name, ident};
 use crate::tokens::{Number, nested};
 
@@ -85,8 +86,8 @@ impl Expander<'_> {
     pub(super) fn request(&self, layout: usize) -> (TokenStream, TokenStream) {
         let (pool, known) = (self.pool_of[layout], self.known_signature[layout]);
         let layout = self.layouts.items[layout];
-        let given: Vec<_> = layout.given_names().collect();
-        let names: Vec<_> = layout.operands().map(|operand| operand.name.local()).collect();
+        let given = layout.given_names().gather();
+        let names = layout.operands().map(|operand| operand.name.local()).gather();
         let values = nested(layout.fields.iter().map(|field| field.name.local()));
         // The last pool is that of rows with no attributes.
         let number = Number(pool.unwrap_or(self.pools.items.len()));
@@ -136,7 +137,7 @@ impl Expander<'_> {
                 copies.items[copy].take_if(|only| *only != signature);
             }
         }
-        copy_of.into_iter().map(|copy| copies.items[copy?]).collect()
+        copy_of.into_iter().map(|copy| copies.items[copy?]).gather()
     }
 
     fn argument_type(&self, attribute: &Attribute) -> TokenStream {
@@ -158,21 +159,19 @@ fn outcome(layout: &Layout) -> (TokenStream, TokenStream) {
     if !layout.has_several_results() {
         return (quote!(Built), quote!());
     }
-    let mut skipped = quote!(0);
-    let (types, values): (Vec<_>, Vec<_>) = layout
-        .results
-        .iter()
-        .map(|result| {
-            let (name, start) = (layout.given_name(result).local(), skipped.clone());
-            if result.source == Source::GivenMany {
-                skipped = quote!(#start + #name.len());
-                (quote!(Results), quote!(Results::new(__first, #start, #name.len())))
-            } else {
-                skipped = quote!(#start + 1);
-                (quote!(NodeId), quote!(__first.plus(#start)))
-            }
-        })
-        .unzip();
+    let (mut skipped, mut types, mut values) = (quote!(0), Vec::new(), Vec::new());
+    for result in &layout.results {
+        let name = layout.given_name(result).local();
+        if result.source == Source::GivenMany {
+            types.push(quote!(Results));
+            values.push(quote!(Results::new(__first, #skipped, #name.len())));
+            skipped = quote!(#skipped + #name.len());
+        } else {
+            types.push(quote!(NodeId));
+            values.push(quote!(__first.plus(#skipped)));
+            skipped = quote!(#skipped + 1);
+        }
+    }
     (quote!(Built<(#(#types),*)>), quote!(.map(|__first| (#(#values),*))))
 }
 

@@ -1,6 +1,5 @@
 //! The hidden items that hold users' types, values and functions. See [`Fragment`].
 
-use std::collections::HashSet;
 use std::rc::Rc;
 
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
@@ -8,6 +7,7 @@ use quote::{quote, quote_spanned};
 
 use super::{Code, Expander, lints};
 use crate::catalog::syntax::{Attribute, ColumnRow};
+use crate::collections::{Gather, Seen};
 use crate::name::ident;
 use crate::tokens::{Fragment, hidden_name, isolated, leaves, regrouped};
 
@@ -90,7 +90,7 @@ impl Attribute {
 
 /// `Option<String>` for `::core::option::Option<std::string::String>`.
 fn without_modules(ty: &str) -> String {
-    let mut pieces: Vec<&str> = ty.split("::").collect();
+    let mut pieces = ty.split("::").gather();
     let last = pieces.pop();
     let is_word = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | '$');
     pieces.into_iter().map(|piece| piece.trim_end_matches(is_word)).chain(last).collect()
@@ -108,7 +108,7 @@ impl ColumnRow {
 
 struct Items<'a> {
     layer: usize,
-    seen: HashSet<String>,
+    seen: Seen,
     own: TokenStream,
     inherited: Vec<Ident>,
     lints: &'a TokenStream,
@@ -116,7 +116,7 @@ struct Items<'a> {
 
 impl Items<'_> {
     fn add(&mut self, name: Ident, layer: usize, item: impl FnOnce(&Ident) -> TokenStream) {
-        if !self.seen.insert(name.to_string()) {
+        if !self.seen.is_new(name.to_string()) {
             return;
         }
         if layer == self.layer {
@@ -134,7 +134,7 @@ impl Expander<'_> {
         let (layer, private) = (catalog.table.layer, quote!(#runtime::__private));
         let mut items = Items {
             layer,
-            seen: HashSet::new(),
+            seen: Seen::default(),
             own: quote!(),
             inherited: Vec::new(),
             lints: &lints,
@@ -160,8 +160,8 @@ impl Expander<'_> {
             .iter()
             .map(|class| &class.traits)
             .chain(catalog.opcodes.iter().map(|opcode| &opcode.traits));
-        let (mut seen_traits, mut seen_layouts) = (HashSet::new(), HashSet::new());
-        for traits in all.filter(|traits| seen_traits.insert(Rc::as_ptr(traits))) {
+        let (mut seen_traits, mut seen_layouts) = (Seen::default(), Seen::default());
+        for traits in all.filter(|traits| seen_traits.is_new(Rc::as_ptr(traits))) {
             for (column, value) in catalog.columns.iter().zip(&traits.columns) {
                 value.iter().for_each(|value| constant(&mut items, column, value));
             }
@@ -187,7 +187,7 @@ impl Expander<'_> {
                     |name| quote!(const #name: #private::Infer = |node, results| #call;),
                 );
             }
-            if seen_layouts.insert(Rc::as_ptr(&traits.layout)) {
+            if seen_layouts.is_new(Rc::as_ptr(&traits.layout)) {
                 traits.layout.fields.iter().for_each(|field| self.field_items(field, &mut items));
             }
         }

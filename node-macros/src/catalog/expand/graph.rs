@@ -4,6 +4,7 @@ use proc_macro2::Ident;
 use quote::quote;
 
 use super::{Code, Expander, lints};
+use crate::collections::Gather;
 use crate::name::ident;
 use crate::tokens::{Number, nested};
 
@@ -17,9 +18,9 @@ impl Expander<'_> {
             self.pools.items.iter().copied().chain([&[][..]]).map(|fields| {
                 nested(fields.iter().map(|field| field.field_type(runtime, &quote!())))
             });
-        let aliases: Vec<_> = (0..count).map(|pool| ident(&format!("__Fields{pool}"))).collect();
-        let (numbers, pools): (Vec<_>, Vec<_>) =
-            (0..count).map(|pool| (Number(pool), pool_name(pool))).unzip();
+        let aliases = (0..count).map(|pool| ident(&format!("__Fields{pool}"))).gather();
+        let (numbers, pools) =
+            ((0..count).map(Number).gather(), (0..count).map(pool_name).gather());
         let (shown_numbers, shown) = (&numbers[..count - 1], &pools[..count - 1]);
         let lifetime = self.view_lifetime();
         let public = quote! {

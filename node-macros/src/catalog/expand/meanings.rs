@@ -8,6 +8,7 @@ use super::{Code, Expander, lints};
 use crate::catalog::model::{Layout, Opcode};
 use crate::catalog::syntax::{Count, Meaning, NodeRow, Rule};
 use crate::checks::test_module;
+use crate::collections::Gather;
 use crate::lane::Lane;
 use crate::name::{Name, ident};
 use crate::tokens::{Mentions, Number, concat, isolated, nested, optional};
@@ -97,9 +98,9 @@ fn lanes_of(layout: &Layout, named: &[Lane]) -> Vec<Option<Lane>> {
     let is_open =
         layout.is_generic() || layout.results.iter().any(|result| result.ty.rule == Rule::Any);
     match named {
-        [] if is_open => Lane::all().filter(allowed).map(Some).collect(),
+        [] if is_open => Lane::all().filter(allowed).map(Some).gather(),
         [] => vec![None],
-        _ => named.iter().copied().map(Some).collect(),
+        _ => named.iter().copied().map(Some).gather(),
     }
 }
 
@@ -158,8 +159,9 @@ impl Case<'_> {
                 },
             )
         });
-        let (patterns, types): (Vec<_>, Vec<_>) = inputs.unzip();
-        let (pattern, inputs) = (nested(patterns.iter()), nested(types.iter()));
+        let inputs = inputs.gather();
+        let pattern = nested(inputs.iter().map(|(pattern, _)| pattern));
+        let inputs = nested(inputs.iter().map(|(_, ty)| ty));
 
         let (tokens, output) =
             (&self.meaning.tokens, self.rust_type(self.result_lane(self.result)));

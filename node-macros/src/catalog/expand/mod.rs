@@ -11,24 +11,22 @@ mod table;
 mod views;
 mod visitor;
 
-use std::collections::HashMap;
-use std::hash::Hash;
-
 use proc_macro2::TokenStream;
 use quote::quote;
 
 pub use self::fragments::Passing;
 use super::model::{Catalog, Layout, Opcode};
 use super::syntax::{Attribute, Docs};
+use crate::collections::{Distinct, Gather};
 
 pub struct Expander<'a> {
     catalog: &'a Catalog<'a>,
     runtime: &'a TokenStream,
     /// The distinct layouts, and each opcode's among them.
-    layouts: Distinct<&'a str, &'a Layout>,
+    layouts: Distinct<&'a Layout>,
     layout_of: Vec<usize>,
     /// The distinct lists of fields, and each layout's among them.
-    pools: Distinct<Vec<String>, &'a [Attribute]>,
+    pools: Distinct<&'a [Attribute]>,
     pool_of: Vec<Option<usize>>,
     /// The first opcode with each distinct signature, and each opcode's signature among them.
     signatures: Vec<usize>,
@@ -60,8 +58,11 @@ pub fn expand_catalog(catalog: &Catalog, runtime: &TokenStream) -> TokenStream {
         emit.node.then(|| expander.node()),
         emit.visitor.then(|| expander.visitor()),
     ];
-    let (public, private): (TokenStream, TokenStream) =
-        parts.into_iter().flatten().map(|code| (code.public, code.private)).unzip();
+    let (mut public, mut private) = (TokenStream::new(), TokenStream::new());
+    for code in parts.into_iter().flatten() {
+        public.extend(code.public);
+        private.extend(code.private);
+    }
     let lints = lints();
     quote! {
         #public
@@ -88,24 +89,24 @@ impl<'a> Expander<'a> {
     fn new(catalog: &'a Catalog, runtime: &'a TokenStream) -> Self {
         let (mut layouts, mut pools) = (Distinct::default(), Distinct::default());
         let layout_of = catalog.opcodes.iter().map(Opcode::layout);
-        let layout_of: Vec<_> =
-            layout_of.map(|layout| layouts.add(layout.key.as_str(), || layout)).collect();
+        let layout_of =
+            layout_of.map(|layout| layouts.add(layout.key.as_str(), || layout)).gather();
         let pool_of = layouts.items.iter().map(|layout: &&Layout| {
             let fields = Some(layout.fields.as_slice()).filter(|fields| !fields.is_empty())?;
-            Some(pools.add(fields.iter().map(Attribute::key).collect(), || fields))
+            Some(pools.add(fields.iter().map(Attribute::key).gather(), || fields))
         });
-        let pool_of = pool_of.collect();
+        let pool_of = pool_of.gather();
         let mut signatures = Distinct::default();
         let signature_of = catalog.opcodes.iter().enumerate().map(|(index, opcode)| {
             let traits = &opcode.traits;
             let functions = traits.checks.iter().map(Some).chain([traits.infer.as_ref()]);
-            let functions: Vec<_> =
-                functions.map(|function| function.map(|it| (it.layer, &it.text))).collect();
+            let functions =
+                functions.map(|function| function.map(|it| (it.layer, &it.text))).gather();
             let key =
                 (layout_of[index], &opcode.lanes, &traits.flags, opcode.commutative(), functions);
             signatures.add(key, || index)
         });
-        let (signature_of, signatures) = (signature_of.collect(), signatures.items);
+        let (signature_of, signatures) = (signature_of.gather(), signatures.items);
         let mut expander = Expander {
             catalog,
             runtime,
@@ -125,7 +126,7 @@ impl<'a> Expander<'a> {
     fn by_layout<T>(&self, make: impl Fn(&'a Layout, usize) -> T) -> ByLayout<'_, 'a, T> {
         let made =
             self.layouts.items.iter().enumerate().map(|(number, layout)| make(layout, number));
-        ByLayout { expander: self, made: made.collect() }
+        ByLayout { expander: self, made: made.gather() }
     }
 }
 
@@ -139,27 +140,6 @@ impl<'a, T> ByLayout<'_, 'a, T> {
         let opcodes =
             self.expander.catalog.opcodes.iter().zip(&self.expander.layout_of).enumerate();
         opcodes.map(|(index, (opcode, &layout))| (index, opcode, &self.made[layout]))
-    }
-}
-
-/// Numbers things in the order in which they first appear.
-pub struct Distinct<K, T> {
-    numbers: HashMap<K, usize>,
-    pub items: Vec<T>,
-}
-
-impl<K: Hash + Eq, T> Distinct<K, T> {
-    pub fn add(&mut self, key: K, item: impl FnOnce() -> T) -> usize {
-        *self.numbers.entry(key).or_insert_with(|| {
-            self.items.push(item());
-            self.items.len() - 1
-        })
-    }
-}
-
-impl<K, T> Default for Distinct<K, T> {
-    fn default() -> Self {
-        Distinct { numbers: HashMap::new(), items: Vec::new() }
     }
 }
 
@@ -208,10 +188,10 @@ impl Opcode<'_> {
         }
         row += &self.layout().text;
         let commutative = self.commutative().map(|_| "commutative");
-        let properties: Vec<_> = commutative
+        let properties = commutative
             .into_iter()
             .chain(self.traits.flags.iter().map(|flag| flag.name()))
-            .collect();
+            .gather();
         if !properties.is_empty() {
             row += &format!(" [{}]", properties.join(", "));
         }

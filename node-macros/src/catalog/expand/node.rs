@@ -3,9 +3,10 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::{Code, Distinct, Expander, Passing, lints};
+use super::{Code, Expander, Passing, lints};
 use crate::catalog::model::{Layout, Opcode};
 use crate::catalog::syntax::{Attribute, Count, Source};
+use crate::collections::{Distinct, Gather};
 use crate::name::ident;
 use crate::tokens::{Number, concat};
 
@@ -111,7 +112,7 @@ fn fields(layout: &Layout) -> Vec<Field<'_>> {
         other: binding("other", position),
         role,
     })
-    .collect()
+    .gather()
 }
 
 impl Group<'_> {
@@ -135,7 +136,7 @@ impl Group<'_> {
     /// An expression for whether `self`, which is in the group, has an opcode that `is_chosen`.
     fn test(&self, is_chosen: impl Fn(&Opcode) -> bool) -> TokenStream {
         let chosen = self.opcodes.iter().filter(|opcode| is_chosen(opcode));
-        let names: Vec<_> = chosen.map(|opcode| opcode.name.local()).collect();
+        let names = chosen.map(|opcode| opcode.name.local()).gather();
         match names.len() {
             0 => quote!(false),
             len if len == self.opcodes.len() => quote!(true),

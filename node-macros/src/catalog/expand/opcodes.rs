@@ -4,7 +4,8 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{Code, Distinct, Expander, lints};
+use super::{Code, Expander, lints};
+use crate::collections::{Distinct, Gather};
 use crate::name::ident;
 use crate::tokens::{Number, concat};
 
@@ -92,7 +93,7 @@ impl Expander<'_> {
                 let value = opcode.traits.columns[position].as_ref().or(column.default.as_ref());
                 Number(values.add(value.map(|value| (value.layer, &value.text)), || value))
             });
-            let numbers: Vec<_> = numbers.collect();
+            let numbers = numbers.gather();
             let arms = values.items.iter().enumerate().filter_map(|(number, value)| {
                 let (number, constant) = (Number(number), column.constant((*value)?));
                 Some(quote!(#number => #constant,))

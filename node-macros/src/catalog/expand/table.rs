@@ -1,7 +1,5 @@
 //! The table as constant data.
 
-use std::collections::HashSet;
-
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -9,6 +7,7 @@ use super::opcodes::base_alias;
 use super::{Code, Expander};
 use crate::catalog::model::{Flag, Layout, Opcode};
 use crate::catalog::syntax::{Rule, TypeRule};
+use crate::collections::{Gather, sorted};
 use crate::name::ident;
 use crate::tokens::{Number, concat, optional};
 
@@ -38,12 +37,17 @@ impl Expander<'_> {
             quote!(const #name: Layout = #value;)
         });
 
-        let opcodes_by_name = sorted(catalog.opcodes.iter().map(|opcode| Some(&opcode.name.text)));
-        let classes_by_name =
-            sorted(catalog.classes.iter().map(|class| Some(&class.row.name.text)));
-        let codes = || catalog.opcodes.iter().map(|opcode| opcode.code.map(|code| code.number));
-        let opcodes_by_code = sorted(codes());
-        let codes = codes().filter(|_| !opcodes_by_code.is_empty()).map(optional);
+        let opcodes_by_name = sorted(&catalog.opcodes, |opcode| &opcode.name.text);
+        let classes_by_name = sorted(&catalog.classes, |class| &class.row.name.text);
+        let codes =
+            catalog.opcodes.iter().map(|opcode| opcode.code.map(|code| code.number)).gather();
+        let mut opcodes_by_code = sorted(&codes, |code| code);
+        opcodes_by_code.retain(|&opcode| codes[opcode].is_some());
+        let codes =
+            codes.iter().filter(|_| !opcodes_by_code.is_empty()).map(|&code| optional(code));
+        let [opcodes_by_name, classes_by_name, opcodes_by_code] =
+            [&opcodes_by_name, &classes_by_name, &opcodes_by_code]
+                .map(|all| all.iter().copied().map(Number));
         let columns = catalog.columns.iter().map(|column| {
             let (method, name, ty, docs) = (&column.name, &column.name.text, &column.ty.text, column.docs.value());
             quote!(Column { name: #name, ty: #ty, docs: #docs, show: |index, f| (&Show(Opcode::ALL[index].#method())).show(f) },)
@@ -52,11 +56,14 @@ impl Expander<'_> {
             catalog.opcodes.iter().enumerate().filter(|(_, opcode)| opcode.holds_constant());
         let constants = constants.map(|(index, _)| Number(index));
         let bases = (0..catalog.table.layer).map(|layer| self.base(layer));
-        let known: HashSet<_> = self.known_signature.iter().flatten().collect();
+        let mut is_known = vec![false; self.signatures.len()];
+        for &signature in self.known_signature.iter().flatten() {
+            is_known[signature] = true;
+        }
         let signatures = self.signatures.iter().enumerate().map(|(index, &opcode)| {
             let name = signature_name(index);
             let value = self.signature(&catalog.opcodes[opcode], self.layout_of[opcode]);
-            if !known.contains(&index) {
+            if !is_known[index] {
                 return quote!(static #name: Signature = #value;);
             }
             // Another crate's optimiser cannot see into a `static`.
@@ -99,7 +106,7 @@ impl Expander<'_> {
             from.push(Number(index));
             Number(from.len() - 1)
         });
-        let (to, base): (Vec<_>, _) = (to.collect(), base_alias(layer));
+        let (to, base): (Vec<_>, _) = (to.gather(), base_alias(layer));
         quote!(Base { table: <#base as Opcodes>::TABLE, from: &[#(#from),*], to: &[#(#to),*] })
     }
 
@@ -205,12 +212,4 @@ pub(super) fn row_name(signature: usize) -> proc_macro2::Ident {
 
 fn layout_name(index: usize) -> proc_macro2::Ident {
     ident(&format!("__LAYOUT{index}"))
-}
-
-/// The indices of the keys that are there, in the order of those keys.
-fn sorted<K: Ord>(keys: impl Iterator<Item = Option<K>>) -> Vec<Number> {
-    let mut keyed: Vec<_> =
-        keys.enumerate().filter_map(|(index, key)| Some((key?, index))).collect();
-    keyed.sort_unstable();
-    keyed.into_iter().map(|(_, index)| Number(index)).collect()
 }

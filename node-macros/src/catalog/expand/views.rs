@@ -1,14 +1,13 @@
 //! `View`, and the structs of the `class` module.
 
-use std::collections::HashMap;
-
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::graph::pool_name;
-use super::{Code, Distinct, Expander, Passing, lints};
+use super::{Code, Expander, Passing, lints};
 use crate::catalog::model::{Class, Layout};
 use crate::catalog::syntax::{Attribute, Count, Operand};
+use crate::collections::{Distinct, Gather, sorted};
 use crate::name::ident;
 use crate::tokens::{Number, concat};
 
@@ -36,10 +35,10 @@ impl Expander<'_> {
             let (index, name) = (Number(index), opcode.name.local());
             quote!(#index => View::#name #values,)
         });
-        let arms: Vec<_> = arms.collect();
+        let arms = arms.gather();
         let signature = quote!(<'g>(node: Reader<'g>, pools: &'g __Pools) -> View #lifetime);
-        let names: Vec<_> =
-            (0..arms.len().div_ceil(ARMS)).map(|chunk| ident(&format!("__view{chunk}"))).collect();
+        let names =
+            (0..arms.len().div_ceil(ARMS)).map(|chunk| ident(&format!("__view{chunk}"))).gather();
         let inline = if names.len() == 1 { quote!(#[inline(always)]) } else { quote!(#[inline]) };
         let chunks = arms.chunks(ARMS).zip(&names).map(|(arms, name)| {
             quote!(#inline fn #name #signature { let [a, b, c] = *node.words; match node.opcode { #(#arms)* _ => no_such_opcode() } })
@@ -123,16 +122,15 @@ impl Expander<'_> {
         let runtime = self.runtime;
         let mut slots = Distinct::default();
         // Classes with the same layouts below them, such as most families, differ only in name.
-        let mut shapes = HashMap::new();
+        let mut shapes = Distinct::default();
         let (mut structs, mut impls) = (TokenStream::new(), TokenStream::new());
         for class in &self.catalog.classes {
-            let mut members = self.layout_of[class.opcodes.clone()].to_vec();
-            members.sort_unstable();
+            let below = &self.layout_of[class.opcodes.clone()];
+            let mut members = sorted(below, |&layout| layout).iter().map(|&at| below[at]).gather();
             members.dedup();
             let (lifetime, fields, values) =
-                &*shapes.entry((&class.traits.layout.key, members.clone())).or_insert_with(|| {
-                    let members: Vec<&Layout> =
-                        members.iter().map(|&layout| self.layouts.items[layout]).collect();
+                &*shapes.get_or_add((&class.traits.layout.key, &members), || {
+                    let members = members.iter().map(|&layout| self.layouts.items[layout]).gather();
                     self.class_shape(class, &members, &mut slots)
                 });
             let (name, local) = (&class.row.name, class.row.name.local());
@@ -162,7 +160,7 @@ impl Expander<'_> {
         &self,
         class: &Class,
         members: &[&Layout],
-        slots: &mut Distinct<String, TokenStream>,
+        slots: &mut Distinct<TokenStream>,
     ) -> (Option<TokenStream>, TokenStream, TokenStream) {
         let (runtime, layout) = (self.runtime, &class.traits.layout);
         let operands: Vec<_> = layout
@@ -175,7 +173,7 @@ impl Expander<'_> {
                     common(members.iter().map(|member| member.operands().position(is_it)))?,
                 ))
             })
-            .collect();
+            .gather();
         let attributes: Vec<_> = layout
             .fields
             .iter()
@@ -187,7 +185,7 @@ impl Expander<'_> {
                     common(members.iter().map(|member| member.fields.iter().position(is_it)))?,
                 ))
             })
-            .collect();
+            .gather();
 
         let is_inline = members.iter().all(|member| member.is_inline());
         let operand_values = operands.iter().map(|(operand, position)| {

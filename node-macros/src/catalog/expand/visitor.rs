@@ -1,11 +1,10 @@
 //! `emit visitor`.
 
-use std::collections::HashSet;
-
 use proc_macro2::Ident;
 use quote::quote;
 
 use super::{Code, Expander, lints};
+use crate::collections::{Gather, Seen};
 use crate::name::{Name, ident};
 use crate::tokens::Number;
 
@@ -14,7 +13,7 @@ impl Expander<'_> {
         let (catalog, runtime, lints) = (self.catalog, self.runtime, lints());
         let signature = quote!((&mut self, graph: &Graph, node: #runtime::NodeId) -> Self::Output);
         // Two names with one method have had their error, and the trait stays usable.
-        let mut written = HashSet::new();
+        let mut written = Seen::default();
         let mut method = |name: &Name, what: &str, parent: Option<usize>| {
             let parent = parent.map_or_else(
                 || ident("fallback"),
@@ -24,15 +23,15 @@ impl Expander<'_> {
                 format!("Visits `{what}::{name}`. By default it calls `{parent}`."),
                 method_name(name),
             );
-            written.insert(name.to_string()).then(|| {
+            written.is_new(name.to_string()).then(|| {
                 quote!(#[doc = #docs] #[inline] fn #name #signature { self.#parent(graph, node) })
             })
         };
-        let classes: Vec<_> = catalog
+        let classes = catalog
             .classes
             .iter()
             .map(|class| method(&class.row.name, "Class", class.parent))
-            .collect();
+            .gather();
         let named =
             || catalog.opcodes.iter().enumerate().filter(|(_, it)| it.constructor.is_some());
         let leaves = named().filter(|(_, opcode)| opcode.class.is_none());

@@ -8,6 +8,7 @@ use quote::quote;
 use super::{Commutative, Flag, Layout, MAX_ATTRIBUTES, MAX_OPERANDS, Traits};
 use crate::catalog::export::{list, results_text};
 use crate::catalog::syntax::*;
+use crate::collections::Gather;
 use crate::errors::Errors;
 use crate::field::Markers;
 use crate::name::Name;
@@ -81,7 +82,7 @@ impl Traits {
             traits.layout = Rc::new(self.layout.child(row, &traits, errors));
         }
         if let Some(Commutative { pair: pair @ None, .. }) = &mut traits.commutative
-            && let [a, b] = traits.layout.operands().collect::<Vec<_>>()[..]
+            && let [a, b] = traits.layout.operands().gather()[..]
         {
             *pair = Some([a.name.clone(), b.name.clone()]);
         }
@@ -134,9 +135,10 @@ impl Traits {
             ("code", PropertyValue::Codes(_), _) => return,
             ("code", ..) => "code = 1".into(),
             (_, PropertyValue::None, _) if flag.is_some() => {
-                self.flags.retain(|&other| Some(other) != flag);
-                self.flags.extend(flag.filter(|_| !cleared));
-                return self.flags.sort_unstable();
+                let is_set = |&other: &Flag| {
+                    if Some(other) == flag { !cleared } else { self.flags.contains(&other) }
+                };
+                return self.flags = Flag::ALL.iter().map(|flag| flag.1).filter(is_set).gather();
             }
             _ => match (column, value) {
                 (Some(column), PropertyValue::Rust(value)) => {
@@ -165,7 +167,7 @@ impl Layout {
         let is_constant = traits.flags.contains(&Flag::Constant);
         let infers_result = is_constant || traits.infer.is_some();
         let mut layout = self.clone();
-        let mut names: Vec<&Name> = self.attributes().map(|attribute| &attribute.name).collect();
+        let mut names = self.attributes().map(|attribute| &attribute.name).gather();
         let mut is_new =
             |name, errors: &mut Errors| match names.iter().find(|earlier| **earlier == name) {
                 Some(earlier) => {
@@ -195,9 +197,7 @@ impl Layout {
             }
             (Some(_), None) => {
                 layout.parameters.clear();
-                for operand in
-                    own.filter(|operand| is_new(&operand.name, errors)).collect::<Vec<_>>()
-                {
+                for operand in own.filter(|operand| is_new(&operand.name, errors)).gather() {
                     let is_type = |operand: &Operand| operand.ty.rule == Rule::Type;
                     match self.parameters.iter().find(|inherited| inherited.name == operand.name) {
                         Some(inherited)
@@ -268,7 +268,7 @@ impl Layout {
     }
 
     fn describe(&mut self) {
-        let (mut text, attributes) = (String::new(), self.attributes().collect::<Vec<_>>());
+        let (mut text, attributes) = (String::new(), self.attributes().gather());
         if !self.parameters.is_empty() {
             let _ =
                 write!(text, " ({})", list(&self.parameters, |f, operand| write!(f, "{operand}")));

@@ -1,27 +1,29 @@
 //! The suffixes and groups of `lanes` rows.
 
-use std::collections::BTreeMap;
-
 use crate::catalog::syntax::LanesRow;
+use crate::collections::{Distinct, Gather};
 use crate::errors::Errors;
 use crate::lane::Lane;
 use crate::name::Name;
 
+/// Suffixes with their lanes.
+type Members = Vec<(String, Lane)>;
+
 pub struct Lanes {
-    /// What each name stands for: suffixes with their lanes.
-    members: BTreeMap<String, Vec<(String, Lane)>>,
+    /// Each name, with what it stands for.
+    members: Distinct<(String, Members)>,
     /// Whether a row failed to parse, and so may be why a name is unknown.
     incomplete: bool,
 }
 
 impl Lanes {
     pub fn new(rows: &[LanesRow], errors: &mut Errors) -> Lanes {
-        let own = |lane: Lane| (lane.name().into(), vec![(lane.variant().to_string(), lane)]);
-        let mut lanes = Lanes {
-            members: Lane::all().map(own).collect(),
-            incomplete: rows.iter().any(|row| row.broken),
-        };
-        let mut declared: BTreeMap<&str, &Name> = BTreeMap::new();
+        let mut lanes =
+            Lanes { members: Distinct::default(), incomplete: rows.iter().any(|row| row.broken) };
+        for lane in Lane::all() {
+            lanes.define(lane.name(), vec![(lane.variant().to_string(), lane)]);
+        }
+        let mut declared = Distinct::default();
         for (suffix, lane) in rows.iter().flat_map(|row| &row.members) {
             let Some(lane) = lane else { continue };
             let known = Lane::named(&lane.text).or_else(|| {
@@ -34,59 +36,58 @@ impl Lanes {
                 }
                 Lane::named(errors.unknown("lane", lane, Lane::NAMES)?)
             });
-            let members: Vec<_> =
-                known.map(|lane| (suffix.text.clone(), lane)).into_iter().collect();
-            match declared.get(suffix.text.as_str()) {
-                Some(earlier) if lanes.members[&suffix.text] != members => {
-                    errors.duplicate("lane", suffix, earlier)
-                }
-                Some(_) => {}
-                None => {
-                    declared.insert(&suffix.text, suffix);
-                    lanes.members.insert(suffix.text.clone(), members);
-                }
+            let members = known.map(|lane| (suffix.text.clone(), lane)).into_iter().gather();
+            match declared.claim(&suffix.text, suffix) {
+                Some(_) if lanes.get(&suffix.text) == Some(&members) => {}
+                Some(earlier) => errors.duplicate("lane", suffix, earlier),
+                None => lanes.define(&suffix.text, members),
             }
         }
 
-        let mut groups: BTreeMap<&str, &LanesRow> = BTreeMap::new();
+        let mut groups = Distinct::default();
         for row in rows {
             let is_own_lane =
                 matches!(row.members.as_slice(), [(suffix, _)] if *suffix == row.name);
-            match declared.insert(&row.name.text, &row.name) {
+            match declared.claim(&row.name.text, &row.name) {
                 Some(_) if is_own_lane => {}
                 Some(earlier) => errors.duplicate("lane or group", &row.name, earlier),
-                None => drop(groups.insert(&row.name.text, row)),
+                None => drop(groups.claim(&row.name.text, row)),
             }
         }
-        for row in groups.values() {
+        for row in &groups.items {
             let (mut members, mut seen) = (Vec::new(), vec![&row.name]);
-            let mut waiting: Vec<&Name> = row.members.iter().rev().map(|(name, _)| name).collect();
-            while let Some(name) = waiting.pop() {
-                match groups.get(name.text.as_str()) {
+            let mut waiting = row.members.iter().rev().gather();
+            while let Some((name, _)) = waiting.pop() {
+                match groups.get(&name.text) {
                     _ if seen.contains(&name) => continue,
-                    Some(group) => waiting.extend(group.members.iter().rev().map(|(name, _)| name)),
-                    None => members.extend(lanes.lookup(name, errors).unwrap_or_default()),
+                    Some(group) => waiting.append(&mut group.members.iter().rev().gather()),
+                    None => members.append(&mut lanes.lookup(name, errors).unwrap_or_default()),
                 }
                 seen.push(name);
             }
-            lanes.members.insert(row.name.text.clone(), members);
+            lanes.define(&row.name.text, members);
         }
         lanes
     }
 
-    fn lookup(&self, name: &Name, errors: &mut Errors) -> Option<Vec<(String, Lane)>> {
-        if self.incomplete && !self.members.contains_key(&name.text) {
-            errors.echo();
-            return None;
-        }
+    fn define(&mut self, name: &str, members: Members) {
+        *self.members.get_or_add(name, Default::default) = (name.into(), members);
+    }
+
+    fn get(&self, name: &str) -> Option<&Members> {
+        self.members.get(name).map(|(_, members)| members)
+    }
+
+    fn lookup(&self, name: &Name, errors: &mut Errors) -> Option<Members> {
         let guess = || {
-            self.members.get(errors.unknown(
-                "lane",
-                name,
-                self.members.keys().map(String::as_str),
-            )?)
+            if self.incomplete {
+                errors.echo();
+                return None;
+            }
+            let known = self.members.items.iter().map(|(name, _)| name.as_str());
+            self.get(errors.unknown("lane", name, known)?)
         };
-        self.members.get(&name.text).or_else(guess).cloned()
+        self.get(&name.text).or_else(guess).cloned()
     }
 
     /// The distinct suffixes that `names` stand for, each with its lane and the name that brought it.

@@ -1,8 +1,7 @@
 //! Gathers rows by name, and links them to their parents.
 
-use std::collections::HashMap;
-
 use crate::catalog::syntax::{Kind, NodeRow, Table};
+use crate::collections::{Distinct, Gather};
 use crate::errors::Errors;
 
 /// The rows that share a name: a family's, or those of an op with a meaning for each lane.
@@ -16,10 +15,9 @@ pub struct Entry<'t> {
 
 pub fn link<'t>(table: &'t Table, errors: &mut Errors) -> Vec<Entry<'t>> {
     let mut entries: Vec<Entry> = Vec::new();
-    let mut by_name: HashMap<&str, usize> = HashMap::new();
+    let mut by_name = Distinct::default();
     for row in &table.nodes {
-        let Some(&index) = by_name.get(row.name.text.as_str()) else {
-            by_name.insert(&row.name.text, entries.len());
+        let Some(&(_, index)) = by_name.claim(&row.name.text, (&row.name, entries.len())) else {
             entries.push(Entry {
                 rows: vec![row],
                 parent: None,
@@ -40,21 +38,22 @@ pub fn link<'t>(table: &'t Table, errors: &mut Errors) -> Vec<Entry<'t>> {
         }
     }
 
+    let index_of = |name: &str| by_name.get(name).map(|&(_, index)| index);
     for entry in &mut entries {
         let first = entry.rows[0];
         let mut find = |row: &NodeRow| {
             let parent = row.parent.as_ref()?;
-            by_name.get(parent.text.as_str()).copied().or_else(|| {
+            index_of(&parent.text).or_else(|| {
                 entry.broken = true;
                 if let Some((family, suffix)) = family_member(table, &parent.text) {
                     errors.at(parent, format!("`{parent}` is one lane of the family `{family}`; write `for {suffix}: {family}`"));
-                    return Some(by_name[family]);
+                    return index_of(family);
                 }
-                let others = by_name.keys().copied().filter(|name| row.name != **name);
-                Some(by_name[errors.unknown("parent", parent, others)?])
+                let others = by_name.items.iter().map(|(name, _)| name.text.as_str()).filter(|name| row.name != **name);
+                index_of(errors.unknown("parent", parent, others)?)
             })
         };
-        let parents: Vec<_> = entry.rows.iter().map(|row| find(row)).collect();
+        let parents = entry.rows.iter().map(|row| find(row)).gather();
         entry.parent = parents[0];
         for (row, _) in entry
             .rows
@@ -100,8 +99,8 @@ fn break_cycles(entries: &mut [Entry], errors: &mut Errors) {
         }
         let Some(closing) = path.iter().position(|&index| Some(index) == next) else { continue };
         let name = |&index: &usize| format!("`{}`", entries[index].rows[0].name);
-        let names: Vec<_> =
-            path[closing..].iter().take(8).chain(&path[closing..=closing]).map(name).collect();
+        let names =
+            path[closing..].iter().take(8).chain(&path[closing..=closing]).map(name).gather();
         let entry = &mut entries[path[path.len() - 1]];
         if let (Some(parent), false) = (&entry.rows[0].parent, entry.broken) {
             errors.at(parent, format!("the parents form a cycle: {}", names.join(" → ")));

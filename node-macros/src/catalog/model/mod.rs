@@ -6,13 +6,13 @@ mod link;
 mod settings;
 mod tree;
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::rc::Rc;
 
 pub use self::lanes::Lanes;
 pub use self::tree::resolve;
 use super::syntax::{Attribute, ColumnRow, Count, NodeRow, Operand, Output, Rule, Source, Table};
+use crate::collections::Distinct;
 use crate::lane::Lane;
 use crate::name::Name;
 use crate::tokens::Fragment;
@@ -35,7 +35,7 @@ pub struct Catalog<'t> {
     /// In preorder of their classes, so that a class is a range.
     pub opcodes: Vec<Opcode<'t>>,
     /// The opcodes under each name that a row declares.
-    pub ranges: HashMap<&'t str, Range<usize>>,
+    pub ranges: Distinct<Range<usize>>,
 }
 
 #[derive(Clone, Copy)]

@@ -1,12 +1,12 @@
 //! Lays out classes and opcodes in preorder.
 
-use std::collections::{HashMap, hash_map};
 use std::rc::Rc;
 
 use super::link::{Entry, link};
 use super::settings::{columns, emit};
 use super::{Catalog, Class, Lanes, MAX_LEVELS, MAX_OPCODES, Opcode, Traits};
 use crate::catalog::syntax::*;
+use crate::collections::{Distinct, Gather, Seen};
 use crate::errors::Errors;
 use crate::lane::Lane;
 use crate::name::Name;
@@ -22,14 +22,14 @@ pub fn resolve<'t>(table: &'t Table, errors: &mut Errors) -> Catalog<'t> {
         columns: columns(table, errors),
         classes: Vec::new(),
         opcodes: Vec::new(),
-        ranges: HashMap::new(),
+        ranges: Distinct::default(),
     };
     let entries = link(table, errors);
     let root: Bequest = vec![(Rc::new(Traits::root(catalog.columns.len())), Vec::new())];
     let mut builder = Builder {
         catalog: &mut catalog,
         entries: &entries,
-        names: HashMap::new(),
+        names: Distinct::default(),
         errors,
         full: false,
     };
@@ -46,8 +46,8 @@ pub fn resolve<'t>(table: &'t Table, errors: &mut Errors) -> Catalog<'t> {
 struct Builder<'a, 't> {
     catalog: &'a mut Catalog<'t>,
     entries: &'a [Entry<'t>],
-    /// Each opcode's index.
-    names: HashMap<String, usize>,
+    /// The opcodes' names, each numbered as its opcode.
+    names: Seen,
     errors: &'a mut Errors,
     /// Whether a limit was passed.
     full: bool,
@@ -77,7 +77,7 @@ impl<'t> Builder<'_, 't> {
             .rows
             .iter()
             .flat_map(|row| self.row(row, entry, (parent, class), inherited))
-            .collect();
+            .gather();
 
         if is_class {
             let (members, traits) = (self.catalog.opcodes.len() - start, bequest[0].0.clone());
@@ -105,7 +105,7 @@ impl<'t> Builder<'_, 't> {
             self.catalog.classes[class].end = self.catalog.classes.len();
             self.catalog.classes[class].opcodes = opcodes.clone();
         }
-        self.catalog.ranges.insert(&first.name.text, opcodes);
+        self.catalog.ranges.claim(&first.name.text, opcodes);
     }
 
     /// Adds a row's opcodes, and gives what its children inherit.
@@ -157,7 +157,7 @@ impl<'t> Builder<'_, 't> {
             }
             return vec![(
                 traits_for(None, self),
-                inherited.iter().flat_map(|(_, lanes)| lanes).copied().collect(),
+                inherited.iter().flat_map(|(_, lanes)| lanes).copied().gather(),
             )];
         }
 
@@ -181,12 +181,11 @@ impl<'t> Builder<'_, 't> {
                 bequest.push((traits, vec![*lane]));
             }
         } else {
-            let mut lanes: Vec<Lane> = members.iter().map(|member| member.1).collect();
-            if row.lanes.is_empty() {
-                lanes.extend(inherited.iter().flat_map(|(_, lanes)| lanes));
-            }
-            lanes.sort_unstable();
-            lanes.dedup();
+            let has = |lane: &Lane| match row.lanes.is_empty() {
+                true => inherited.iter().any(|(_, lanes)| lanes.contains(lane)),
+                false => members.iter().any(|member| member.1 == *lane),
+            };
+            let lanes = Lane::all().filter(has).gather();
             let (traits, code) = (
                 traits_for(lanes.first().copied(), self),
                 codes.and_then(|(_, codes)| codes.first()),
@@ -265,23 +264,19 @@ impl<'t> Builder<'_, 't> {
                 format!("an opcode cannot be called `{name}`: `Opcode::{name}` is a constant"),
             );
         }
-        let earlier = match self.names.entry(name.text.clone()) {
-            hash_map::Entry::Occupied(earlier) => &mut self.catalog.opcodes[*earlier.get()],
-            hash_map::Entry::Vacant(vacant) => {
-                vacant.insert(self.catalog.opcodes.len());
-                let (rows, broken) = (vec![(row, lanes.clone())], traits.broken);
-                return self.catalog.opcodes.push(Opcode {
-                    name,
-                    rows,
-                    parent,
-                    class,
-                    lanes,
-                    traits,
-                    code,
-                    broken,
-                    constructor: None,
-                });
-            }
+        let Some(earlier) = self.catalog.opcodes.get_mut(self.names.add(&name.text, || ())) else {
+            let (rows, broken) = (vec![(row, lanes.clone())], traits.broken);
+            return self.catalog.opcodes.push(Opcode {
+                name,
+                rows,
+                parent,
+                class,
+                lanes,
+                traits,
+                code,
+                broken,
+                constructor: None,
+            });
         };
         if row.is_family
             || earlier.row().name != row.name
@@ -308,7 +303,7 @@ impl<'t> Builder<'_, 't> {
             *column = column.take().or_else(|| value.clone());
         }
         earlier.code = earlier.code.or(code);
-        earlier.lanes.extend(&lanes);
+        earlier.lanes.extend_from_slice(&lanes);
         earlier.rows.push((row, lanes));
     }
 }
@@ -318,7 +313,7 @@ impl Traits {
         let text = |fragment: &crate::tokens::Fragment| fragment.text.clone();
         let properties = |traits: &Traits| {
             let pair = traits.commutative.as_ref().map(|commutative| commutative.pair.clone());
-            let functions: Vec<_> = traits.checks.iter().chain(&traits.infer).map(text).collect();
+            let functions = traits.checks.iter().chain(&traits.infer).map(text).gather();
             (traits.flags.clone(), pair, functions)
         };
         let mut columns = self.columns.iter().zip(&other.columns);
