@@ -25,6 +25,7 @@ pub(crate) struct Hints {
 }
 
 impl Hints {
+    #[inline]
     fn bits(&self, lane: Lane) -> Vec<u128> {
         let integers = self.integers.iter();
         let floats =
@@ -40,11 +41,13 @@ impl Hints {
 }
 
 impl Sampler {
+    #[inline]
     pub fn new(seed: u64, hints: Hints) -> Sampler {
         Sampler { rng: Rng::with_seed(seed), hints, edges: Default::default() }
     }
 
     /// The bits of the values where arithmetic changes its ways, the simplest first.
+    #[inline]
     pub fn edges(&mut self, lane: Lane) -> &[u128] {
         let (edges, bits) = (&mut self.edges[lane as usize], lane.width());
         if !edges.is_empty() {
@@ -98,6 +101,7 @@ impl Sampler {
     }
 
     /// An edge, a small number, a power of two or any bits.
+    #[inline]
     pub fn bits(&mut self, lane: Lane) -> u128 {
         let bits = match self.rng.u8(..8) {
             0..4 => {
@@ -119,6 +123,7 @@ impl Sampler {
     }
 
     /// A value with a sample in each lane, or now and then the same in all.
+    #[inline]
     pub fn value(&mut self, ty: Type) -> Option<Value> {
         let lane = ty.lane()?;
         let mut value = Value::from_splat_bits(ty, self.bits(lane))?;
@@ -129,6 +134,7 @@ impl Sampler {
     }
 
     /// A value for each field, unless one is opaque. `ty` gives the types and the constants' types.
+    #[inline]
     pub fn fields(
         &mut self,
         fields: &[FieldSchema],
@@ -142,6 +148,7 @@ impl Sampler {
         each.collect()
     }
 
+    #[inline]
     fn data(
         &mut self,
         schema: &Schema,
@@ -194,6 +201,7 @@ impl Sampler {
         })
     }
 
+    #[inline]
     fn character(&mut self) -> char {
         const AWKWARD: [char; 8] = ['"', '\\', '\n', '<', ' ', 'é', '語', '%'];
         if self.rng.u8(..4) == 0 {

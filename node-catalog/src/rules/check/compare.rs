@@ -33,6 +33,7 @@ pub(super) struct Comparison<'g> {
 }
 
 impl<'g> Comparison<'g> {
+    #[inline]
     pub fn new(
         graph: &'g AnyGraph,
         meanings: &Meanings,
@@ -58,6 +59,7 @@ impl<'g> Comparison<'g> {
         })
     }
 
+    #[inline]
     pub fn search(&mut self, sampler: &mut Sampler, effort: Effort) -> Option<Difference> {
         let (listed, random) = match effort {
             Effort::Exhaustive => (1 << 16, 64),
@@ -108,6 +110,7 @@ impl<'g> Comparison<'g> {
     }
 
     /// Tries every combination. Vectors take successive ones in their lanes, for each of the scalars'.
+    #[inline]
     fn enumerate(&mut self, domains: &[Vec<u128>]) -> Option<Difference> {
         let (vectors, scalars): (Vec<usize>, Vec<usize>) =
             (0..domains.len()).partition(|&input| self.inputs[input].ty().is_vector());
@@ -139,6 +142,7 @@ impl<'g> Comparison<'g> {
     }
 
     /// Shows `found` again at this comparison's lengths, with values as simple as will do.
+    #[inline]
     pub fn shrink(&mut self, sampler: &mut Sampler, found: &Difference) -> Option<Difference> {
         let longest =
             found.inputs.iter().map(|value| value.ty().lanes() as usize).max().unwrap_or(1);
@@ -162,6 +166,7 @@ impl<'g> Comparison<'g> {
         Some(smallest)
     }
 
+    #[inline]
     fn differs(&mut self) -> Option<Difference> {
         let [before, after] = &mut self.sides;
         let before = match before.run(&self.inputs) {

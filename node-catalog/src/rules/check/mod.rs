@@ -3,6 +3,9 @@
 //! A case is tried by building its pattern, with placeholders for its variables, running the rule's
 //! own code on that, and evaluating both sides. `trial` chooses the lengths, constants and attributes,
 //! `pattern` the optional and variadic operands, and `compare` the inputs.
+//!
+//! Its functions and the sampler's are `#[inline]`, so that only a crate that calls them compiles them.
+//! That is mostly a test.
 
 mod compare;
 mod pattern;
@@ -18,6 +21,7 @@ use crate::eval::meaning::Meanings;
 use crate::table::{Property, rows::Base};
 use crate::{AnyGraph, Catalog, Graph};
 
+#[inline]
 pub(crate) fn check_rules(
     graph: &mut AnyGraph,
     meanings: &Meanings,

@@ -23,6 +23,7 @@ pub struct PatternParts {
 }
 
 impl Template {
+    #[inline]
     pub(super) fn unnamed(&self) -> &Template {
         if let Template::Named(_, inner) = self { inner.unnamed() } else { self }
     }
@@ -30,6 +31,7 @@ impl Template {
 
 impl PatternParts {
     /// The macro numbers variables, constants and attributes in the order of this walk.
+    #[inline]
     pub(super) fn gather(&mut self, template: &Template, graph: &AnyGraph, base: &Base) {
         match *template {
             Template::Node(index, lane, name) if usize::from(index) == self.variables.len() => {
@@ -57,6 +59,7 @@ impl PatternParts {
 }
 
 /// Gives the node `id` more of its optional and variadic operands, at random. They are new inputs.
+#[inline]
 pub fn widen(
     graph: &mut AnyGraph,
     id: NodeId,

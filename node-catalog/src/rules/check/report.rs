@@ -22,6 +22,7 @@ pub struct CheckFailure {
 
 impl Trial<'_> {
     /// Words a counterexample, on the shortest vectors and the simplest values that still show it.
+    #[inline]
     pub fn wrong(
         &mut self,
         shape: Type,
@@ -82,6 +83,7 @@ impl Trial<'_> {
         CheckFailure { name: self.name().into(), lane, is_wrong: true, report }
     }
 
+    #[inline]
     pub fn untried(&self, obstacle: &str) -> CheckFailure {
         let (name, lane) = (self.name(), self.lane());
         let lanes = lane.map(|lane| format!(" for {lane}")).unwrap_or_default();
@@ -91,6 +93,7 @@ impl Trial<'_> {
         CheckFailure { name: name.into(), lane, is_wrong: false, report }
     }
 
+    #[inline]
     fn name(&self) -> &'static str {
         match self.claim {
             Claim::Rule(rule, _) => rule.name,

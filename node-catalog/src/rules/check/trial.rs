@@ -62,6 +62,7 @@ pub struct Instance {
 }
 
 impl Instance {
+    #[inline]
     pub(super) fn comparison<'g>(
         &self,
         graph: &'g AnyGraph,
@@ -79,6 +80,7 @@ impl<'a> Trial<'a> {
     /// For rows that accept none of those.
     const LAST_RESORTS: [u32; 2] = [32, 64];
 
+    #[inline]
     pub fn new(
         graph: &'a mut AnyGraph,
         meanings: &'a Meanings,
@@ -106,10 +108,12 @@ impl<'a> Trial<'a> {
         }
     }
 
+    #[inline]
     pub fn lane(&self) -> Option<Lane> {
         if let Template::Op(_, lane, ..) = *self.pattern.unnamed() { lane } else { None }
     }
 
+    #[inline]
     pub fn run(&mut self) -> Result<(), CheckFailure> {
         let has_open_lane = self.parts.variables.iter().any(|(_, lane)| *lane == Some(None));
         let lanes = match self.lane() {
@@ -145,6 +149,7 @@ impl<'a> Trial<'a> {
     }
 
     /// Tries many constants and attributes at one length, and notes those that the rule fired on.
+    #[inline]
     fn sweep(&mut self, shape: Type, fired: &mut Vec<Bound>) -> Result<(), CheckFailure> {
         const ENOUGH: usize = 160;
         const PATIENCE: usize = 4000;
@@ -213,6 +218,7 @@ impl<'a> Trial<'a> {
     }
 
     /// Tries each variation that the pattern allows, with what the rule has fired on.
+    #[inline]
     fn sweep_variations(&mut self, shape: Type, fired: &[Bound]) -> Result<(), CheckFailure> {
         let allowed = [
             (Variation::Operands, self.parts.is_flexible),
@@ -230,6 +236,7 @@ impl<'a> Trial<'a> {
     }
 
     /// Says whether the rule fired.
+    #[inline]
     fn attempt(
         &mut self,
         shape: Type,
@@ -256,6 +263,7 @@ impl<'a> Trial<'a> {
         found.map_or(Ok(true), |difference| Err(self.wrong(shape, chosen, difference)))
     }
 
+    #[inline]
     pub fn instantiate(&mut self, shape: Type, chosen: &Bound) -> Option<Instance> {
         self.graph.clear();
         let (mut bound, ops) = (
@@ -315,6 +323,7 @@ impl<'a> Trial<'a> {
         }
     }
 
+    #[inline]
     fn rng_of(&self, wanted: Variation) -> Option<Rng> {
         self.variation.filter(|&(kind, _)| kind == wanted).map(|(_, seed)| Rng::with_seed(seed))
     }
@@ -327,6 +336,7 @@ impl<'a> Trial<'a> {
     }
 }
 
+#[inline]
 pub fn shape(lane: Lane, length: u32) -> Type {
     Type::vector(lane, length).unwrap_or(Type::scalar(lane))
 }
