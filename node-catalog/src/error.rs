@@ -163,7 +163,7 @@ impl fmt::Display for Error {
             }
             ErrorKind::Placeholder(id) => write!(f, "{id} is an unresolved placeholder"),
             ErrorKind::Cycle(id) => {
-                write!(f, "{id} is on a cycle that passes through no `cyclic` op")
+                write!(f, "{id} cannot be on a cycle that passes through no `cyclic` op")
             }
             ErrorKind::OutOfIds(limit) => {
                 write!(f, "the graph has used all of its {limit} ids; `compact` frees old ones")

@@ -146,9 +146,13 @@ impl Value {
         }
     }
 
+    #[inline]
     pub(crate) fn from_splat_bits(ty: Type, bits: u128) -> Option<Value> {
         let mut value = Value::zeroed(ty, ty.bytes()?);
-        value.fill_bits(|_| bits);
+        match ty.is_scalar() {
+            true => value.set_block(bits & u128::MAX >> (128 - 8 * value.len)),
+            false => value.fill_bits(|_| bits),
+        }
         Some(value)
     }
 

@@ -281,6 +281,7 @@ pub(crate) fn key_hash<L: FieldList>(arguments: &impl Arguments<L>) -> Option<u6
 pub trait AnyPool {
     fn get(&self, index: u32) -> &dyn Positions;
     fn key_hash(&self, index: u32) -> Option<u64>;
+    fn is_unique(&self, index: u32) -> bool;
     fn same_key(&self, index: u32, other: u32) -> bool;
     /// Whether entries with one key can differ.
     fn merges(&self) -> bool;
@@ -332,6 +333,10 @@ impl<L: FieldList> AnyPool for Pool<L> {
 
     fn key_hash(&self, index: u32) -> Option<u64> {
         key_hash(self.at(index))
+    }
+
+    fn is_unique(&self, index: u32) -> bool {
+        self.at(index).is_unique()
     }
 
     fn same_key(&self, index: u32, other: u32) -> bool {

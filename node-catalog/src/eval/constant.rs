@@ -31,17 +31,26 @@ impl AnyGraph {
         self.table().constants.iter().any(|&constant| constant == opcode)
     }
 
-    /// An integer of another width than the lane gives its low bits, or is extended.
+    /// An integer of another width than the lane gives its low bits, or is extended. A `bool` has one bit.
     fn number_constant(&self, node: Reader<'_>) -> Option<Value> {
         let (entries, ty) = (self.pools.at(node.signature().storage.pool?), self.ty(node.id));
         let (number, lane) = (entries.get(node.entry()).position(0)?, ty.lane()?);
         let exact = with_lane!(lane, T => number.downcast_ref::<T>().map(|&n| Bound::bits(n)));
-        let bits = exact.or_else(|| match self.stored_attributes(node.id).first()?.1 {
-            Data::Int(number) if lane.is_int() => Some(number as u128),
-            Data::BigInt(number) if lane.is_int() => Some(number),
-            _ => None,
-        });
-        Value::from_splat_bits(ty, bits?)
+        let integer = || {
+            let usual = number.downcast_ref::<i64>().map(|&number| number as u128);
+            let usual = usual.or_else(|| number.downcast_ref::<u64>().map(|&number| number.into()));
+            usual.or_else(|| match self.stored_attributes(node.id).first()?.1 {
+                Data::Int(number) => Some(number as u128),
+                Data::BigInt(number) => Some(number),
+                _ => None,
+            })
+        };
+        let bits = match exact {
+            None if lane == Lane::Bool => integer()? & 1,
+            None if lane.is_int() => integer()?,
+            _ => exact?,
+        };
+        Value::from_splat_bits(ty, bits)
     }
 
     /// Builds the constant `value`, if the table has a `constant` row that can hold it.
@@ -72,9 +81,10 @@ impl AnyGraph {
             };
             let built = match self.pools.at_mut(pool).push_copy(&(value.clone(), ())) {
                 Some(staged) => Some(self.staged(request, Some(staged))).filter(is_final),
-                None => spellings(value)
-                    .map(|data| self.build_request(request, &[(attribute.name, data)]))
-                    .find(is_final),
+                None => (0..3).find_map(|attempt| {
+                    let attributes = [(attribute.name, spelling(value, attempt)?)];
+                    Some(self.build_request(request, &attributes)).filter(is_final)
+                }),
             };
             if built.is_some() {
                 return built;
@@ -107,10 +117,11 @@ impl AnyGraph {
 }
 
 /// What an attribute that holds `value` could be: its lane, that lane's bits, or the value itself.
-fn spellings(value: &Value) -> impl Iterator<Item = Data> {
-    let (lane, bits) = (value.ty().lane(), value.splat_bits());
-    let number =
-        lane.zip(bits).map(|(lane, bits)| with_lane!(lane, T => Bound::lane::<T>(bits).into()));
-    let unsigned = bits.filter(|_| lane.is_some_and(Lane::is_int)).map(Data::from);
-    number.into_iter().chain(unsigned).chain([Data::Value(value.clone())])
+fn spelling(value: &Value, attempt: u8) -> Option<Data> {
+    let lane = value.ty().lane()?;
+    match attempt {
+        0 => value.splat_bits().map(|bits| with_lane!(lane, T => Bound::lane::<T>(bits).into())),
+        1 => value.splat_bits().filter(|_| lane.is_int() || lane == Lane::Bool).map(Data::from),
+        _ => Some(Data::Value(value.clone())),
+    }
 }

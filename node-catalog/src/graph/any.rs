@@ -76,8 +76,7 @@ impl AnyGraph {
     /// Every node, oldest first, each as its first result that has not been replaced.
     #[inline]
     pub fn nodes(&self) -> impl Iterator<Item = NodeId> + Clone {
-        let nodes = self.store.firsts().filter(|&first| self.store.record(first).row().is_some());
-        nodes.filter_map(|first| self.store.handle(first))
+        self.store.handles(0).filter(|&id| self.store.record(id).row().is_some())
     }
 
     /// The id that `id` means now: itself, unless it was replaced or merged into another.
@@ -156,10 +155,12 @@ impl AnyGraph {
     /// [`AnyGraph::is_pinned`] for an id as it is.
     #[inline]
     pub(crate) fn pins(&self, id: NodeId) -> bool {
-        self.store.signature(self.store.record(id)).is_some_and(|signature| {
+        let record = self.store.record(id);
+        let is_unique = |pool| self.pools.at(pool).is_unique(record.attributes());
+        self.store.signature(record).is_some_and(|signature| {
             signature.has(Property::Writes)
                 || signature.has(Property::Traps)
-                || self.attribute_hash(id).is_none()
+                || signature.storage.pool.is_some_and(is_unique)
         })
     }
 
@@ -196,6 +197,15 @@ impl AnyGraph {
         if self.store.has_declared_types {
             self.type_dependencies(id, found);
         }
+    }
+
+    /// A node's words and how many of them are operands, if it depends on nothing else.
+    #[inline(always)]
+    pub(crate) fn inline_dependencies(&self, first: NodeId) -> Option<([NodeId; 3], usize)> {
+        let record = self.store.record(first);
+        let signature = self.store.signature(record)?;
+        (signature.storage.form.inline && !self.store.has_declared_types)
+            .then_some((record.words, signature.arity.min))
     }
 
     #[inline(never)]

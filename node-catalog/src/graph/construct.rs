@@ -8,7 +8,6 @@ use super::AnyGraph;
 use super::draft::Request;
 use super::fixed::{Fixed, Row};
 use super::key::HasKey;
-use super::long::LONG;
 use super::store::place::Place;
 use super::typing::Attributes;
 use crate::__private::out_of_line;
@@ -97,15 +96,12 @@ impl<P: Pools> AnyGraph<P> {
     where
         P: HasPool<POOL, L>,
     {
+        if const { N == 1 && GIVEN == 0 && L::LEN == 0 } {
+            return (self as &mut AnyGraph).build_list(opcode, operands[0]);
+        }
         let request = Request::Grouped(opcode, &operands, &given);
         if !self.are_current(&arguments) {
             return self.stage(request, arguments);
-        }
-        if const { N == 1 && GIVEN == 0 && L::LEN == 0 }
-            && operands[0].len() >= LONG
-            && let Some(id) = (self as &mut AnyGraph).long(request)
-        {
-            return Ok(id);
         }
         self.drafted::<R>(
             request,
@@ -187,7 +183,7 @@ impl<P: Pools> AnyGraph<P> {
             (self as &AnyGraph).check(request, Attributes::Held(&merged), results)?;
             self.pools.pool_mut().0[entry] = merged;
         }
-        (self as &mut AnyGraph).note_uses(id);
+        (self as &mut AnyGraph).note_merge(id);
         Ok(id)
     }
 
@@ -209,7 +205,6 @@ impl<P: Pools> AnyGraph<P> {
         let entry = self.pools.pool().0.len() as u32;
         let id = self.store.append(request.key().lookup(), results, entry, place)?;
         self.pools.pool_mut().push(values);
-        (self as &mut AnyGraph).note_uses(id);
         Ok(id)
     }
 }

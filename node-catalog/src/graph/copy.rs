@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::draft::{Draft, Request};
+use super::draft::Request;
 use crate::attribute::Fields;
 use crate::table::rows::Base;
 use crate::{AnyGraph, Catalog, Error, ErrorKind, Graph, IdMap, NodeId, NodeMap, Type};
@@ -62,7 +62,14 @@ struct Copier<'a> {
     start: usize,
     /// The attributes that older nodes had before a copy merged into them.
     originals: Vec<(NodeId, Fields)>,
-    draft: Draft,
+}
+
+/// Room for the request that copies a node.
+#[derive(Default)]
+struct Buffers {
+    operands: Vec<NodeId>,
+    given: Vec<Type>,
+    counts: Vec<u32>,
 }
 
 impl AnyGraph {
@@ -86,18 +93,22 @@ impl AnyGraph {
             map[id] = Some(node);
             substituted.push(id);
         }
-        let order = source.order(&source.live_roots(roots)?, Some(&map))?;
+        let stop = Some(&map).filter(|_| !substituted.is_empty());
+        let order = source.order(&source.live_roots(roots)?, stop)?.nodes;
 
         let start = self.id_bound();
-        let ((stand_ins, fillings, originals), draft) = (Default::default(), Draft::new());
+        let (stand_ins, fillings, originals, mut buffers) = Default::default();
         let mut copier =
-            Copier { source, target: self, map, stand_ins, fillings, start, originals, draft };
-        let copied = order.iter().try_for_each(|&node| copier.node(node, &base));
+            Copier { source, target: self, map, stand_ins, fillings, start, originals };
+        let copied = order.iter().try_for_each(|&node| copier.node(node, &base, &mut buffers));
         if let Err(error) = copied.and_then(|()| copier.close_loops()) {
             copier.undo();
             return Err(error);
         }
         let mut map = copier.map;
+        if !source.store.has_retired_ids && !self.store.has_retired_ids {
+            return Ok(IdMap(map));
+        }
         for id in order.into_iter().flat_map(|node| source.store.ids(node)).chain(substituted) {
             if let Some(copy) = map[id].filter(|_| source.store.is_live(id)) {
                 let copy = Some(self.resolve(copy));
@@ -110,41 +121,61 @@ impl AnyGraph {
 }
 
 impl Copier<'_> {
-    fn node(&mut self, node: NodeId, base: &Base) -> Result<(), Error> {
-        let source = self.source;
-        let signature = source
-            .store
-            .signature(source.store.record(node))
-            .ok_or(ErrorKind::Placeholder(node))?;
-        let mut draft = core::mem::replace(&mut self.draft, Draft::new());
-        draft.load(&source.store, node, signature);
-        for id in &mut draft.words[..draft.len] {
-            *id = self.id(*id)?;
+    #[inline]
+    fn node(&mut self, node: NodeId, base: &Base, buffers: &mut Buffers) -> Result<(), Error> {
+        let source = &self.source.store;
+        let record = source.record(node);
+        let Some(row) = record.row() else { return Err(ErrorKind::Placeholder(node).into()) };
+        let (signature, opcode) = (source.row(row), base.raise(row));
+        if signature.storage.plain != u8::MAX {
+            let [a, b, c] = record.words;
+            let copy = match signature.storage.plain {
+                0 => self.target.build_flat(opcode, &[]),
+                1 => self.id(a).and_then(|a| self.target.build1(opcode, a)),
+                2 => {
+                    let (a, b) = (self.id(a)?, self.id(b)?);
+                    self.target.build2(opcode, a, b)
+                }
+                _ => {
+                    let (a, b, c) = (self.id(a)?, self.id(b)?, self.id(c)?);
+                    self.target.build3(opcode, a, b, c)
+                }
+            };
+            return self.note_arrival(node, copy?);
         }
-        for ty in &mut draft.types[draft.len..] {
+
+        let Buffers { operands, given, counts } = buffers;
+        let words = source.key_words(record, signature);
+        let (ids, stored_counts) = words.split_at(words.len() - signature.stored_counts());
+        operands.clear();
+        for &id in ids {
+            operands.push(self.id(id)?);
+        }
+        given.clear();
+        source.given_types(node, signature, given);
+        for ty in given.iter_mut() {
             *ty = self.ty(*ty)?;
         }
-        let opcode = base.raise(draft.opcode);
-        let counts: Vec<u32> = draft.words[draft.len..].iter().map(|count| count.0).collect();
-        let request = Request::counted(opcode, draft.operands(), draft.given(), &counts);
+        counts.clear();
+        counts.extend(stored_counts.iter().map(|count| count.0));
+        let request = Request::counted(opcode, operands, given, counts);
 
-        let pools = signature.storage.pool.zip(self.target.table().signature(opcode).storage.pool);
+        let pools = signature.storage.pool.zip(self.target.store.row(opcode).storage.pool);
         let mut staged = None;
         if let Some((from, to)) = pools {
             let entry = self.stage(node, opcode, from, to)?;
             self.remember_equal(request, to, entry);
             staged = Some(entry);
         }
-        let is_lost = |position| !source.store.is_live(node.plus(position));
-        let copy = match source.store.is_whole(node) {
+        let is_lost = |position| !source.is_live(node.plus(position));
+        let copy = match !signature.storage.form.several || source.is_whole(node) {
             true => self.target.staged(request, staged)?,
             false => self.target.build_partial(request, staged.unwrap_or(0), &is_lost)?,
         };
-        self.draft = draft;
-        let pairs = source.store.ids(node).zip(self.target.store.ids(copy));
-        for (id, copy) in pairs.filter(|&(id, _)| source.store.is_live(id)) {
-            self.map[id].get_or_insert(copy);
-            self.note_arrival(id, copy)?;
+        for (position, id) in source.ids(node).enumerate() {
+            if source.is_live(id) {
+                self.note_arrival(id, copy.plus(position))?;
+            }
         }
         Ok(())
     }
@@ -154,7 +185,9 @@ impl Copier<'_> {
         let (entries, entry) =
             (self.source.pools.at(from), self.source.store.record(node).attributes());
         let mut declared = false;
-        entries.each_type(entry, &mut |ty| declared |= ty.is_declared());
+        if self.source.store.has_declared_types {
+            entries.each_type(entry, &mut |ty| declared |= ty.is_declared());
+        }
         if !declared
             && let Some(staged) = self.target.pools.at_mut(to).push_copy(entries.get(entry))
         {
@@ -172,7 +205,7 @@ impl Copier<'_> {
     /// Notes the attributes of the older node, if any, that a staged request is about to merge into.
     fn remember_equal(&mut self, request: Request<'_>, pool: u16, staged: u32) {
         let AnyGraph { store, draft, pools, .. } = &mut *self.target;
-        if self.start == 0 || draft.fill(store, request).is_err() {
+        if self.start == 0 || !pools.at(pool).merges() || draft.fill(store, request).is_err() {
             return;
         }
         let entries = pools.at(pool);
@@ -193,9 +226,18 @@ impl Copier<'_> {
         }
     }
 
+    #[inline(always)]
     fn id(&mut self, id: NodeId) -> Result<NodeId, Error> {
-        if let Some(copy) = self.map[id].or(self.stand_ins[id]) {
-            return Ok(self.target.resolve(copy));
+        match self.map[id] {
+            Some(copy) => Ok(self.target.resolve(copy)),
+            None => self.stand_in(id),
+        }
+    }
+
+    #[inline(never)]
+    fn stand_in(&mut self, id: NodeId) -> Result<NodeId, Error> {
+        if let Some(placeholder) = self.stand_ins[id] {
+            return Ok(self.target.resolve(placeholder));
         }
         let ty = self.ty(self.source.ty(id))?;
         let placeholder = self.target.placeholder(ty)?;
@@ -204,13 +246,19 @@ impl Copier<'_> {
         Ok(placeholder)
     }
 
+    #[inline]
     fn ty(&mut self, ty: Type) -> Result<Type, Error> {
         ty.node().map_or(Ok(ty), |node| self.id(node).map(Type::declared_by))
     }
 
-    /// Notes the node that a placeholder stands for, if `id` has one.
+    #[inline(always)]
     fn note_arrival(&mut self, id: NodeId, copy: NodeId) -> Result<(), Error> {
-        let Some(placeholder) = self.stand_ins[id] else { return Ok(()) };
+        self.map[id].get_or_insert(copy);
+        self.stand_ins[id].map_or(Ok(()), |placeholder| self.fill(id, placeholder, copy))
+    }
+
+    /// Notes the node that the placeholder for `id` stands for.
+    fn fill(&mut self, id: NodeId, placeholder: NodeId, copy: NodeId) -> Result<(), Error> {
         let copy = self.target.resolve(copy);
         let (from, to) = (self.target.ty(placeholder), self.target.ty(copy));
         if from != to {

@@ -144,9 +144,7 @@ impl Draft {
         }
         self.types.clear();
         self.types.extend(self.words[..self.len].iter().map(|&id| store.record(id).ty));
-        if signature.storage.given != 0 {
-            self.types.extend(signature.given(&self.results));
-        }
+        store.given_types(first, signature, &mut self.types);
     }
 
     #[inline]
@@ -215,13 +213,13 @@ impl Draft {
 
     /// Leaves whatever was there as the types of `any` operands, if nothing will look at them.
     fn gather_long(&mut self, store: &Store) -> bool {
-        let may_skip = self.signature.storage.hooks.is_none() && !store.has_retired_ids;
-        let (id_bound, mut are_live) = (store.records.len() as u32, true);
+        let may_skip = self.signature.storage.hooks.is_none();
+        let mut are_live = true;
         let spans = self.signature.spans(&self.words, self.len);
         for (operand, span) in self.signature.operands.iter().zip(spans) {
             let ids = &self.words[span.clone()];
             if may_skip && operand.ty == TypeRule::Any {
-                are_live &= are_below(ids, id_bound);
+                are_live &= store.are_live(ids);
             } else if let Some(ty) = store.common_type(ids) {
                 self.types[span].fill(ty);
             } else {
@@ -251,13 +249,6 @@ impl Draft {
     pub fn commutative_pair(&self) -> Option<(usize, usize)> {
         self.key().commutative_pair()
     }
-}
-
-/// Tests sign bits, which every processor has vector instructions for.
-pub(super) fn are_below(ids: &[NodeId], bound: u32) -> bool {
-    let signs = |(below, huge), id: &NodeId| (below & id.0.wrapping_sub(bound), huge | id.0);
-    let (below, huge): (u32, u32) = ids.iter().fold((u32::MAX, 0), signs);
-    (below & !huge) >> 31 == 1
 }
 
 /// A call to `memcpy` costs more than a few ids take to copy, and less than many do.

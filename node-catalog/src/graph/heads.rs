@@ -17,6 +17,10 @@ impl Heads {
     }
 
     pub fn clear(&mut self) {
+        // Clearing costs the capacity, which one large use must not leave to all later ones.
+        if !self.0.is_empty() && self.0.capacity() > 64 * (self.0.len() + 256) {
+            *self = Heads::new();
+        }
         self.0.clear();
     }
 

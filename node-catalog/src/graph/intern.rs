@@ -10,7 +10,15 @@ use super::fixed::{Fixed, Row};
 use super::key::{HasKey, Key};
 use super::short::Short;
 use super::typing::Attributes;
+use crate::attribute::pool::AnyPool;
 use crate::{Error, NodeId, Type};
+
+/// Where a request's attributes are staged.
+#[derive(Clone, Copy)]
+struct Entry {
+    pool: u16,
+    index: u32,
+}
 
 impl AnyGraph {
     /// Builds a node from its operands alone. Any attributes take their defaults.
@@ -20,13 +28,8 @@ impl AnyGraph {
             [a] => self.build1(opcode, a),
             [a, b] => self.build2(opcode, a, b),
             [a, b, c] => self.build3(opcode, a, b, c),
-            _ => self.build_any(opcode, operands),
+            _ => self.build_list(opcode, operands),
         }
-    }
-
-    fn build_any(&mut self, opcode: u16, operands: &[NodeId]) -> Result<NodeId, Error> {
-        let request = Request::Flat(opcode, operands, &[]);
-        self.long(request).map_or_else(|| self.request(request), Ok)
     }
 
     /// Builds a node from a few operands alone.
@@ -39,28 +42,9 @@ impl AnyGraph {
         if usize::from(self.store.row(opcode).storage.bare) == N
             && let Some(fixed) = Fixed::<N, N, 1, (), ()>::new(&self.store, opcode, words, &[])
         {
-            return self.intern_bare(&fixed, &mut [Type::VOID]);
+            return self.intern(&fixed, &mut [Type::VOID], None);
         }
-        self.request(Request::Flat(opcode, &{ words }, &[]))
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn intern_bare(
-        &mut self,
-        request: &impl HasKey,
-        results: &mut [Type],
-    ) -> Result<NodeId, Error> {
-        let key = request.key();
-        let place = key.lookup().place(&self.store, Some(0));
-        if let Some(place) = place
-            && let Some(id) = key.lookup().find(&self.store, place, |_| true)
-        {
-            return Ok(id);
-        }
-        self.check(request, Attributes::Held(&()), results)?;
-        let id = self.store.append(key.lookup(), results, 0, place)?;
-        self.note_uses(id);
-        Ok(id)
+        self.build_list(opcode, &{ words })
     }
 
     /// Makes the operands and given types of a row with fixed lengths the live ones that they mean.
@@ -88,81 +72,88 @@ impl AnyGraph {
         staged: Option<u32>,
     ) -> Result<NodeId, Error> {
         let Some(pool) = self.store.row(request.opcode()).storage.pool else {
-            return self
-                .drafted::<()>(request, |graph, key, results| graph.intern_bare(&key, results));
+            return self.by_lengths(request, None);
         };
-        let index =
-            staged.map_or_else(|| self.stage_fields(request.opcode(), &[] as &[(&str, _)]), Ok)?;
+        let index = match staged {
+            Some(index) => index,
+            None => self.stage_fields(request.opcode(), &[] as &[(&str, _)])?,
+        };
         let ids = self.store.records.len();
-        let built = self.intern_staged(request, pool, index);
+        let built = self
+            .settle_attributes(request.opcode(), pool, index)
+            .and_then(|()| self.by_lengths(request, Some(Entry { pool, index })));
         if self.store.records.len() == ids {
             self.pools.at_mut(pool).truncate(index);
         }
         built
     }
 
-    #[inline]
-    fn intern_staged(
-        &mut self,
-        request: Request<'_>,
-        pool: u16,
-        index: u32,
-    ) -> Result<NodeId, Error> {
-        self.settle_attributes(request.opcode(), pool, index)?;
-        // Leaves are the commonest nodes with attributes, and quicker with their lengths known.
-        if self.store.row(request.opcode()).storage.form.inline {
-            match request {
-                Request::Flat(opcode, [], []) if let Some(leaf) = self.leaf::<0>(opcode, &[]) => {
-                    return self.intern_entry(&leaf, &mut [Type::VOID], pool, index);
-                }
-                Request::Flat(opcode, [], given @ [_])
-                    if let Some(leaf) = self.leaf::<1>(opcode, given) =>
-                {
-                    return self.intern_entry(&leaf, &mut [Type::VOID], pool, index);
-                }
-                _ => {}
-            }
+    /// The commonest lengths each have a copy of [`AnyGraph::intern`], with no loop in it.
+    #[inline(always)]
+    fn by_lengths(&mut self, request: Request<'_>, entry: Option<Entry>) -> Result<NodeId, Error> {
+        let Request::Flat(opcode, operands, given) = request else {
+            return self.any_lengths(request, entry);
+        };
+        let signature = self.store.row(opcode);
+        let fits =
+            signature.arity.min == operands.len() && signature.storage.given.min == given.len();
+        match (operands, given) {
+            _ if !(fits && signature.storage.form.inline) => self.any_lengths(request, entry),
+            ([], []) => self.inline::<0, 0>(opcode, [], &[], entry),
+            ([], [_]) => self.inline::<0, 1>(opcode, [], given, entry),
+            (&[a], []) => self.inline::<1, 1>(opcode, [a], &[], entry),
+            (&[a], [_]) => self.inline::<1, 2>(opcode, [a], given, entry),
+            (&[a, b], []) => self.inline::<2, 2>(opcode, [a, b], &[], entry),
+            (&[a, b], [_]) => self.inline::<2, 3>(opcode, [a, b], given, entry),
+            _ => self.any_lengths(request, entry),
         }
-        self.drafted::<()>(request, |graph, key, results| {
-            graph.intern_entry(&key, results, pool, index)
-        })
     }
 
-    #[inline(always)]
-    fn leaf<const GIVEN: usize>(
-        &self,
+    #[inline(never)]
+    fn inline<const N: usize, const TYPES: usize>(
+        &mut self,
         opcode: u16,
+        words: [NodeId; N],
         given: &[Type],
-    ) -> Option<Fixed<0, GIVEN, 1, (), ()>> {
-        let signature = self.store.row(opcode);
-        let fits = signature.arity.min == 0 && signature.storage.given.min == GIVEN;
-        Fixed::new(&self.store, opcode, [], given).filter(|_| fits)
+        entry: Option<Entry>,
+    ) -> Result<NodeId, Error> {
+        match Fixed::<N, TYPES, 1, (), ()>::new(&self.store, opcode, words, &given[..TYPES - N]) {
+            Some(fixed) => self.intern(&fixed, &mut [Type::VOID], entry),
+            None => self.any_lengths(Request::Flat(opcode, &{ words }, given), entry),
+        }
+    }
+
+    #[inline(never)]
+    fn any_lengths(&mut self, request: Request<'_>, entry: Option<Entry>) -> Result<NodeId, Error> {
+        self.drafted::<()>(request, |graph, key, results| graph.intern(&key, results, entry))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn intern_entry(
+    fn intern(
         &mut self,
-        request: &impl HasKey,
+        // A debug build then has one copy.
+        #[cfg(debug_assertions)] request: &dyn HasKey,
+        #[cfg(not(debug_assertions))] request: &impl HasKey,
         results: &mut [Type],
-        pool: u16,
-        index: u32,
+        entry: Option<Entry>,
     ) -> Result<NodeId, Error> {
-        let (key, entries) = (request.key(), self.pools.at(pool));
-        let place = key.lookup().place(&self.store, entries.key_hash(index));
-        let same = |other| entries.same_key(index, other);
-        let id = match place {
-            Some(place) if let Some(id) = key.lookup().find(&self.store, place, same) => {
-                if !entries.merges() {
-                    return Ok(id);
-                }
-                self.merge_staged(&request.copy().key(), results, pool, index, id).map(|()| id)?
-            }
-            _ => {
-                self.check(request, Attributes::Held(entries.get(index)), results)?;
-                self.store.append(key.lookup(), results, index, place)?
-            }
+        #[cfg(debug_assertions)]
+        let request = &request.key();
+        let (key, index) = (request.key(), entry.map_or(0, |entry| entry.index));
+        let entries = entry.map(|entry| self.pools.at(entry.pool));
+        let place =
+            key.lookup().place(&self.store, entries.map_or(Some(0), |it| it.key_hash(index)));
+        let same = |other| entries.is_none_or(|entries| entries.same_key(index, other));
+        let Some(id) = place.and_then(|place| key.lookup().find(&self.store, place, same)) else {
+            let attributes = entries.map_or(&() as _, |entries| entries.get(index));
+            self.check(request, Attributes::Held(attributes), results)?;
+            return self.store.append(key.lookup(), results, index, place);
         };
-        self.note_uses(id);
+        if let Some(Entry { pool, index }) = entry.filter(|_| entries.is_some_and(AnyPool::merges))
+        {
+            self.merge_staged(&request.copy().key(), results, pool, index, id)?;
+            self.note_merge(id);
+        }
         Ok(id)
     }
 
@@ -189,26 +180,29 @@ impl AnyGraph {
     }
 
     /// Makes the declared types in a pool's entry the live ones that they now mean.
+    #[inline]
     pub(super) fn settle_attributes(
         &mut self,
         opcode: u16,
         pool: u16,
         index: u32,
     ) -> Result<(), Error> {
+        let mut are_current = true;
+        self.pools.at(pool).each_type(index, &mut |ty| are_current &= self.store.is_current(ty));
+        if are_current { Ok(()) } else { self.follow_types(opcode, pool, index) }
+    }
+
+    fn follow_types(&mut self, opcode: u16, pool: u16, index: u32) -> Result<(), Error> {
         let info = self.store.table.opcode_at(opcode.into());
         let (store, entries) = (&self.store, self.pools.at_mut(pool));
-        let mut stale = Ok(false);
+        let mut refusal = None;
         entries.each_type(index, &mut |ty| {
-            if !store.is_current(ty) && stale.is_ok() {
-                stale = store.live_type(ty, || format!("{}: attribute", info.name())).map(|_| true);
-            }
+            let live = || store.live_type(ty, || format!("{}: attribute", info.name()));
+            refusal = refusal.take().or_else(|| live().err());
         });
-        if stale? {
-            let mapped =
-                entries.map_types(index, info.attributes(), &mut |ty| store.resolve_type(ty));
-            mapped.map_err(|error| error.of(info))?;
-        }
-        Ok(())
+        refusal.map_or(Ok(()), Err)?;
+        let mapped = entries.map_types(index, info.attributes(), &mut |ty| store.resolve_type(ty));
+        mapped.map_err(|error| error.of(info))
     }
 }
 

@@ -17,7 +17,7 @@ mod heads;
 mod id;
 mod intern;
 mod key;
-mod long;
+mod list;
 mod lookup;
 mod node_map;
 pub(crate) mod order;
@@ -80,12 +80,12 @@ pub trait Catalog: Opcodes {
 }
 
 /// A struct in a table's `class` module: the operands and attributes that a class's nodes share.
-pub trait ClassView<'g, O>: Sized {
+pub trait ClassView<'g, O: Catalog>: Sized {
     #[doc(hidden)]
     const OPCODES: (u16, u16);
 
     #[doc(hidden)]
-    fn read(node: Reader<'g>) -> Self;
+    fn read(node: Reader<'g>, pools: &'g O::Pools) -> Self;
 }
 
 impl<O: Catalog> Graph<O> {
@@ -165,7 +165,7 @@ impl<O: Catalog> Graph<O> {
     /// The node as a member of a class, if it is one.
     #[inline]
     pub fn cast<'g, C: ClassView<'g, O>>(&'g self, id: NodeId) -> Option<C> {
-        self.member::<C>(id).map(C::read)
+        self.member::<C>(id).map(|node| C::read(node, &self.0.pools))
     }
 
     #[inline]

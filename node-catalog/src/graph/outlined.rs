@@ -3,8 +3,8 @@
 use core::mem::ManuallyDrop;
 use core::ops::{Deref, DerefMut};
 
-use super::edit::Cascade;
-use super::store::{LazyUses, operand_lists::OperandLists};
+use super::edit::{Cascade, lazy_uses::LazyUses};
+use super::store::operand_lists::OperandLists;
 use crate::NodeMap;
 
 #[derive(Clone, Default)]

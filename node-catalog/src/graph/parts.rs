@@ -136,7 +136,6 @@ impl AnyGraph {
         for (_, id) in self.store.ids(first).enumerate().filter(|&(at, _)| is_lost(at)) {
             self.store.retire(id, None);
         }
-        self.note_uses(first);
         Ok(first)
     }
 
@@ -151,8 +150,9 @@ impl AnyGraph {
         let names = signature.attributes;
         let is_at = |(name, _): &(_, Data), position: usize| {
             let (name, own): (&str, _) = (AsRef::as_ref(name), names[position].name);
-            // Names are too short to be worth a call to `memcmp`.
-            name.len() == own.len() && name.bytes().zip(own.bytes()).all(|(a, b)| a == b)
+            // Equal literals mostly have one address, and are too short to be worth a call to `memcmp`.
+            core::ptr::eq(name, own)
+                || name.len() == own.len() && name.bytes().zip(own.bytes()).all(|(a, b)| a == b)
         };
         let in_order =
             fields.len() <= names.len() && fields.iter().zip(0..).all(|(it, at)| is_at(it, at));

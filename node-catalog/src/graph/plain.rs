@@ -42,17 +42,17 @@ impl AnyGraph {
         c: NodeId,
     ) -> Result<NodeId, Error> {
         if self.store.records.len() >= self.store.unedited_limit {
+            cold_path();
             return self.edited::<N>(opcode, pair, c);
         }
         match shortcut::<N, false>(&mut self.store, opcode, pair, c) {
-            Ok(id) if self.store.uses.0.get_mut().is_some() => self.noted(id),
+            Ok(id) if self.store.uses.are_current() => self.noted(id),
             Ok(id) => Ok(id),
             Err(pair) => self.otherwise::<N>(opcode, pair, c),
         }
     }
 
     /// The same in a graph that has been edited, or is out of ids.
-    #[cold]
     #[inline(never)]
     fn edited<const N: usize>(
         &mut self,
@@ -66,7 +66,7 @@ impl AnyGraph {
             && store.records.len() < store.id_limit()
             && let Ok(id) = shortcut::<N, true>(store, opcode, pair, c)
         {
-            return self.noted(id);
+            return if store.uses.are_current() { self.noted(id) } else { Ok(id) };
         }
         self.otherwise::<N>(opcode, pair, c)
     }
@@ -74,7 +74,7 @@ impl AnyGraph {
     #[cold]
     #[inline(never)]
     fn noted(&mut self, id: NodeId) -> Result<NodeId, Error> {
-        self.note_if_new(id);
+        self.store.uses.set_aside();
         Ok(id)
     }
 

@@ -3,7 +3,7 @@
 use super::draft::Request;
 use super::key::Key;
 use super::store::Store;
-use crate::table::rows::Signature;
+use crate::table::{Count, rows::Signature};
 use crate::{NodeId, Type};
 
 /// Spares most calls and phis the bookkeeping of a [`Draft`](super::draft::Draft), which takes all
@@ -34,7 +34,8 @@ impl Short {
             &Request::Grouped(opcode, groups, given) => (opcode, groups, given),
             Request::Counted(..) => return None,
         };
-        if signature.stored_counts() > 0 || signature.commutative.is_some() {
+        let has_counts = signature.stored_counts() > 0;
+        if has_counts && matches!(request, Request::Flat(..)) || signature.commutative.is_some() {
             return None;
         }
         let mut len = 0;
@@ -44,7 +45,13 @@ impl Short {
                 len += 1;
             }
         }
-        let mut end = len;
+        let (mut stored, mut end) = (len, len);
+        for (operand, group) in signature.operands.iter().zip(groups).filter(|_| has_counts) {
+            if operand.count != Count::One {
+                *self.words.get_mut(stored)? = NodeId::from_index(group.len());
+                stored += 1;
+            }
+        }
         for &group in given {
             for &ty in group {
                 *self.types.get_mut(end).filter(|_| store.is_current(ty))? = ty;
@@ -55,7 +62,8 @@ impl Short {
         if !fits || !store.gather(&self.words[..len], &mut self.types) {
             return None;
         }
-        let (words, types, form) = (&self.words[..len], &self.types[..end], signature.storage.form);
+        let (words, types, form) =
+            (&self.words[..stored], &self.types[..end], signature.storage.form);
         let key = Key { opcode, signature, words, len, types, form, swapped: false };
         Some((key, self.results.get_mut(..key.result_count())?))
     }

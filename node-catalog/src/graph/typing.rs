@@ -42,11 +42,7 @@ impl AnyGraph {
         let storage = &key.signature.storage;
         let is_planned = match key.form.fixed {
             true => storage.plan.accept(key.types, results),
-            false => storage.plan.accept_spread(
-                key.types,
-                key.signature.arity.min + storage.given.min,
-                results,
-            ),
+            false => storage.plan.accept_spread(key.types, results),
         };
         if is_planned && storage.beyond_plan == BeyondPlan::Nothing {
             return Ok(());

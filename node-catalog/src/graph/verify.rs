@@ -15,7 +15,7 @@ impl AnyGraph {
         let nodes: Vec<NodeId> = self.store.firsts().collect();
         let (mut draft, mut scratch, mut results) = (Draft::new(), Vec::new(), Vec::new());
         let (mut shared, mut edges) = (0, Vec::new());
-        let uses = self.store.uses.0.get();
+        let uses = self.store.uses.exist().then(|| self.uses());
         for &node in &nodes {
             scratch.clear();
             self.dependencies(node, &mut scratch);

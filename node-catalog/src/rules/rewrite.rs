@@ -75,18 +75,17 @@ impl<'a> Rewriter<'a> {
 
     pub fn run(mut self, roots: &[NodeId]) -> Result<Rewritten, Error> {
         let mut order = self.graph.order(&self.graph.live_roots(roots)?, None)?;
-        let budget = Budget::new(order.len());
-        let (mut fewest, mut idle_passes) = (order.len(), 0);
+        let budget = Budget::new(order.nodes.len());
+        let (mut fewest, mut idle_passes) = (order.nodes.len(), 0);
         let is_complete = loop {
-            let has_loops = order.iter().any(|&first| self.graph.is_cyclic(first));
             let start = self.steps;
-            let is_complete = self.pass(&order, budget)?;
-            if !is_complete || !has_loops || self.steps == start {
+            let is_complete = self.pass(&order.nodes, budget)?;
+            if !is_complete || order.loops.is_empty() || self.steps == start {
                 break is_complete;
             }
             order = self.graph.order(&self.graph.live_roots(roots)?, None)?;
-            idle_passes += u64::from(order.len() >= fewest);
-            fewest = fewest.min(order.len());
+            idle_passes += u64::from(order.nodes.len() >= fewest);
+            fewest = fewest.min(order.nodes.len());
             if idle_passes > budget.idle_passes {
                 return Err(self.endless(start));
             }

@@ -8,8 +8,9 @@ use alloc::{borrow::Cow, format, string::String, vec, vec::Vec};
 use super::{MAX_DEPTH, too_deep};
 use crate::attribute::{Data, DataError, Fields};
 use crate::graph::draft::Draft;
+use crate::graph::order::Order;
 use crate::table::OpcodeInfo;
-use crate::{AnyGraph, Error, ErrorKind, NodeId, Type};
+use crate::{AnyGraph, Error, ErrorKind, NodeId, NodeMap, Type};
 
 pub(crate) struct Listing<'g> {
     graph: &'g AnyGraph,
@@ -56,10 +57,10 @@ impl<'g> Listing<'g> {
         if !edges_ahead.is_empty() {
             // This also refuses placeholders and illegal cycles.
             let sorted = graph.order(&listing.order, None)?;
-            if !listing.are_back_edges(&edges_ahead) {
+            if !listing.are_back_edges(&edges_ahead, &sorted) {
                 listing.order.clear();
                 next = 0;
-                sorted.into_iter().for_each(|first| listing.append(first, &mut next));
+                sorted.nodes.into_iter().for_each(|first| listing.append(first, &mut next));
             }
         }
         for root in graph.live_roots(roots)? {
@@ -78,11 +79,13 @@ impl<'g> Listing<'g> {
         }
     }
 
-    fn are_back_edges(&self, edges: &[(NodeId, NodeId)]) -> bool {
-        edges.iter().all(|&(user, _)| self.graph.is_cyclic(user)) && {
-            let loops = self.graph.components(&self.order, None);
-            edges.iter().all(|&(user, used)| loops[user] == loops[used])
+    fn are_back_edges(&self, edges: &[(NodeId, NodeId)], order: &Order) -> bool {
+        let mut loops = NodeMap::new();
+        for range in &order.loops {
+            order.nodes[range.clone()].iter().for_each(|&node| loops[node] = range.end);
         }
+        let is_in_loop = |user, used| loops[user] != 0 && loops[user] == loops[used];
+        edges.iter().all(|&(user, used)| self.graph.is_cyclic(user) && is_in_loop(user, used))
     }
 
     /// The number of a live id.

@@ -11,7 +11,8 @@ use core::hint::select_unpredictable;
 use super::{Count, Operand, Output, Source, TypeRule};
 use crate::{Lane, LaneSet, Type};
 
-/// The *inputs* are the types of the required operands, then the given types.
+/// The *inputs* are the types of the required operands, then the given types. The optional and variadic
+/// operands are the *spread*. Its first is an input too, if no other can lead.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub(crate) struct Plan {
@@ -21,7 +22,8 @@ pub(crate) struct Plan {
     /// That is so in most rows, and quicker to test than their masks.
     uniform_kinds: u64,
     lead: u8,
-    /// How many inputs come before the optional or variadic operand, if there is one.
+    /// How many inputs there are, and how many come before the spread.
+    len: u8,
     before_spread: u8,
     /// The input that each result's mask applies to.
     sources: [u8; Plan::RESULTS],
@@ -46,6 +48,7 @@ impl Plan {
         lead_kinds: 0,
         uniform_kinds: 0,
         lead: 0,
+        len: 0,
         before_spread: 0,
         sources: [0; Plan::RESULTS],
         results: [Mask::ANY; Plan::RESULTS],
@@ -53,7 +56,19 @@ impl Plan {
         spread: Mask::ANY,
     };
 
-    pub const fn new(mut operands: &[Operand], results: &[Output], lanes: LaneSet) -> Option<Plan> {
+    pub const fn new(operands: &[Operand], results: &[Output], lanes: LaneSet) -> Option<Plan> {
+        match Plan::with(operands, results, lanes, false) {
+            None => Plan::with(operands, results, lanes, true),
+            plan => plan,
+        }
+    }
+
+    const fn with(
+        mut operands: &[Operand],
+        results: &[Output],
+        lanes: LaneSet,
+        spread_leads: bool,
+    ) -> Option<Plan> {
         if operands.len() + results.len() > Plan::INPUTS || results.len() > Plan::RESULTS {
             return None;
         }
@@ -62,7 +77,13 @@ impl Plan {
         while let [operand, rest @ ..] = operands {
             match (operand.count, spread) {
                 (Count::One, _) => (rules[len], len) = (operand.ty, len + 1),
-                (_, None) => (spread, plan.before_spread) = (Some(operand.ty), len as u8),
+                (_, None) => {
+                    (rules[len], len) = (operand.ty, len + spread_leads as usize);
+                    (spread, plan.before_spread) = (Some(operand.ty), len as u8);
+                }
+                // Neighbours of one rule need not be told apart.
+                (_, Some(rule))
+                    if len == plan.before_spread as usize && is_same(rule, operand.ty) => {}
                 (_, Some(_)) => return None,
             }
             operands = rest;
@@ -79,14 +100,14 @@ impl Plan {
             index += 1;
         }
 
-        index = 0;
+        (index, plan.len) = (0, len as u8);
         while index < len {
             if rank(rules[index]) > rank(rules[plan.lead as usize]) {
                 plan.lead = index as u8;
             }
             index += 1;
         }
-        let lead = rules[plan.lead as usize];
+        let lead = if len == 0 { TypeRule::Any } else { rules[plan.lead as usize] };
         plan.lead_kinds = kinds(lead, lanes);
         while index > 0 {
             index -= 1;
@@ -122,7 +143,7 @@ impl Plan {
     #[inline(always)]
     pub fn test(&self, inputs: &[Type]) -> (Type, u32) {
         let lead = pick(inputs, self.lead);
-        let mut wrong = !(self.lead_kinds >> (lead.0 & Type::KIND_BITS)) as u32 & 1;
+        let mut wrong = u32::from(!self.may_lead(lead));
         for (&input, mask) in inputs.iter().zip(&self.inputs) {
             wrong |= mask.test(input, lead);
         }
@@ -145,19 +166,35 @@ impl Plan {
         self.test(inputs).1 == 0
     }
 
-    /// [`Plan::accept`] where all but `len` of `types` belong to the optional or variadic operand.
+    /// [`Plan::accept`] for all the types of a row that has a spread.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn accept_spread(&self, types: &[Type], len: usize, results: &mut [Type]) -> bool {
-        let (mut buffer, before) = ([Type::VOID; Plan::INPUTS], usize::from(self.before_spread));
-        let Some(inputs) = buffer.get_mut(..len) else { return false };
-        let count = types.len() - len;
-        for (index, input) in inputs.iter_mut().enumerate() {
-            *input = types[if index < before { index } else { index + count }];
+    pub fn accept_spread(&self, types: &[Type], results: &mut [Type]) -> bool {
+        let (len, before) = (usize::from(self.len), usize::from(self.before_spread));
+        let Some(count) = types.len().checked_sub(len) else { return false };
+        let input = |index: usize| {
+            let position = if index < before { index } else { index + count };
+            types.get(position).copied().unwrap_or(Type::VOID)
+        };
+        let lead = input(self.lead.into());
+        for ((result, mask), &source) in results.iter_mut().zip(&self.results).zip(&self.sources) {
+            *result = mask.apply(input(source.into()));
         }
-        let lead = pick(inputs, self.lead);
         let spread = if self.spread.care == 0 { &[] } else { &types[before..][..count] };
-        let wrong = spread.iter().fold(0, |wrong, &ty| wrong | self.spread.test(ty, lead));
-        wrong == 0 && self.accept(inputs, results)
+        self.may_lead(lead)
+            && (0..len).all(|index| self.inputs[index].test(input(index), lead) == 0)
+            && spread.iter().all(|&ty| self.spread.test(ty, lead) == 0)
+    }
+
+    /// The same for a row that has nothing but a spread, where that is all of type `ty`.
+    #[inline(always)]
+    pub fn accept_all(&self, ty: Type, [result]: &mut [Type; 1]) -> bool {
+        *result = self.result(ty);
+        self.may_lead(ty) && self.spread.test(ty, ty) == 0
+    }
+
+    #[inline(always)]
+    fn may_lead(&self, ty: Type) -> bool {
+        self.lead_kinds >> (ty.0 & Type::KIND_BITS) & 1 != 0
     }
 }
 
@@ -213,14 +250,21 @@ const fn rank(rule: TypeRule) -> u8 {
     }
 }
 
+const fn is_same(a: TypeRule, b: TypeRule) -> bool {
+    use TypeRule::*;
+    match (a, b) {
+        (Fixed(a), Fixed(b)) => a.0 == b.0,
+        _ => matches!((a, b), (Vec, Vec) | (Num, Num) | (Lane, Lane) | (Same, Same) | (Any, Any)),
+    }
+}
+
 const fn uniform_kinds(result: TypeRule, mut inputs: &[TypeRule], lanes: LaneSet) -> u64 {
     use TypeRule::*;
     while let [input, rest @ ..] = inputs {
-        match (*input, result) {
-            (Vec, Vec) | (Num, Num) | (Lane, Lane) | (Same, Same) => inputs = rest,
-            (Fixed(input), Fixed(result)) if input.0 == result.0 => inputs = rest,
-            _ => return 0,
+        if !is_same(*input, result) || matches!(result, Any) {
+            return 0;
         }
+        inputs = rest;
     }
     match result {
         // Only a scalar is told from all other types by its kind.

@@ -122,6 +122,8 @@ pub(crate) struct Storage {
     pub bare: u8,
     /// The same, if such a node is also shared and its plan is its whole check.
     pub plain: u8,
+    /// The rule of a variadic operand, if a node has nothing else and its plan is its whole check.
+    pub list: Option<TypeRule>,
 }
 
 /// Where a row's operands and results go.
@@ -210,6 +212,14 @@ impl Signature {
             && matches!(beyond_plan, BeyondPlan::Nothing)
             && !declares_type
             && matches!(commutative, None | Some((0, 1)));
+        let list = match (operands, attributes, beyond_plan) {
+            ([Operand { count: Count::Variadic, ty, .. }], [], BeyondPlan::Nothing)
+                if given == 0 && !several =>
+            {
+                Some(*ty)
+            }
+            _ => None,
+        };
         let storage = Storage {
             pool,
             hooks,
@@ -225,6 +235,7 @@ impl Signature {
             declares_type,
             bare: if is_bare { min as u8 } else { u8::MAX },
             plain: if is_plain { min as u8 } else { u8::MAX },
+            list,
         };
         Signature { operands, attributes, results, lanes, commutative, arity, properties, storage }
     }

@@ -39,7 +39,7 @@ impl Cascade {
 impl AnyGraph {
     #[inline]
     pub(super) fn begin_edit(&mut self) {
-        self.uses();
+        self.update_uses();
         self.cascade.has_types = false;
         self.cascade.merged.clear();
         self.cascade.changed.clear();
@@ -53,7 +53,7 @@ impl AnyGraph {
         let first = self.store.first(old);
         self.store.unindex(first);
         self.retire(old, new);
-        if self.store.is_gone(first) {
+        if self.store.is_gone(old) {
             self.note_uses(first);
         }
         self.propagate();
@@ -100,7 +100,7 @@ impl AnyGraph {
     fn update(&mut self, user: NodeId, old: NodeId, new: NodeId) {
         self.store.unindex(user);
         let had_new = self.store.substitute(user, old, new);
-        self.move_first_use(old, new, had_new);
+        self.store.uses.move_first(old, new, had_new);
         if self.cascade.is_waiting[user] {
             return;
         }

@@ -15,6 +15,7 @@ impl AnyGraph {
             return Err(self.type_change(old, from, to));
         }
         self.check_short_cycle(old, 1, &[new])?;
+        self.update_uses();
         if from == Type::TYPE { self.check_kinds(old, new) } else { self.check_users(old, new) }
     }
 
@@ -94,17 +95,27 @@ impl AnyGraph {
     ) -> Result<(), Error> {
         const REACH: usize = 32;
         // Older nodes only lead to it through earlier edits, so they get less of a look.
-        let reach_of_older = if self.store.uses.0.is_completed() { 4 } else { 0 };
+        let reach_of_older = if self.has_uses() { 4 } else { 0 };
         let mut below = core::mem::take(&mut self.cascade.below);
         below.clear();
         below.extend(starts.iter().map(|&id| self.store.resolve(id)));
         let mut position = 0;
         while let Some(&id) = below.get(position).filter(|_| position < REACH) {
+            let record = self.store.record(id);
             if (id > edited || position < reach_of_older)
                 && !self.is_cyclic(id)
-                && self.store.operands(self.store.record(id)).len() <= REACH
+                && self.store.operands(record).len() <= REACH
             {
-                self.dependencies(id, &mut below);
+                // Reading a type's members or a node's results must not cost each edit all of them.
+                let has_members =
+                    record.ty == Type::TYPE && self.store.record(edited).ty != Type::TYPE;
+                if self.store.has_declared_types
+                    && (has_members || self.store.id_types(id).len() > REACH)
+                {
+                    self.store.append_operands(record, &mut below);
+                } else {
+                    self.dependencies(id, &mut below);
+                }
             }
             position += 1;
         }

@@ -4,6 +4,7 @@
 
 mod cascade;
 mod checks;
+pub(crate) mod lazy_uses;
 mod plain;
 mod read_ahead;
 mod rejoin;
@@ -27,7 +28,6 @@ impl AnyGraph {
         self.store.push(Record::new(Record::PLACEHOLDER, ty, [NodeId(0); 3]));
         self.store.spare_ids += 1;
         self.store.has_declared_types |= ty == Type::TYPE;
-        self.note_uses(id);
         Ok(id)
     }
 
@@ -100,7 +100,6 @@ impl AnyGraph {
         if !self.is_cyclic(first) {
             self.check_short_cycle(first, self.store.id_types(first).len(), operands)?;
         }
-        self.store.check_room()?;
 
         self.begin_edit();
         self.store.unindex(first);

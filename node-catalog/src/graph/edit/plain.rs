@@ -45,7 +45,7 @@ impl AnyGraph {
         let equal = store.find(place, |_, other| other.opcode == opcode && other.words == words);
         store.unindex(user);
         store.records[user.index()].words = words;
-        self.move_first_use(old, new, had_new);
+        self.store.uses.move_first(old, new, had_new);
         self.settle(user, Some(place), equal);
         true
     }

@@ -11,9 +11,12 @@ const LARGE: usize = 1 << 15;
 
 impl AnyGraph {
     #[inline]
-    pub(super) fn read_ahead(&self, old: NodeId, new: NodeId) {
-        let store = &self.store;
-        let Some(uses) = store.uses.0.get().filter(|_| self.id_bound() > LARGE) else { return };
+    pub(super) fn read_ahead(&mut self, old: NodeId, new: NodeId) {
+        if self.id_bound() <= LARGE || !self.has_uses() {
+            return;
+        }
+        self.update_uses();
+        let (store, uses) = (&self.store, self.uses());
         // Users mostly come just after a node, and operands just before it. A line holds two ids.
         black_box(
             near(old, [0, 2, 4, 6, 8], |id| store.peek(id) ^ uses.peek(id))

@@ -21,9 +21,7 @@ impl AnyGraph {
 
         let (store, given) = (&self.store, &mut self.cascade.given);
         given.clear();
-        if signature.storage.given != 0 {
-            given.extend(signature.given(store.result_types(first)));
-        }
+        store.given_types(first, signature, given);
         let (words, len) = (store.key_words(&record, signature), store.operands(&record).len());
         let lookup = Lookup { opcode, signature, words, len, given, form };
         let place = match attributes.zip(store.lists.rest(record.words[0], len)) {
@@ -43,9 +41,7 @@ impl AnyGraph {
                 self.follow_attribute_types(equal);
             }
             self.pools.at_mut(pool).merge(self.store.record(equal).attributes(), entry);
-            if self.store.has_declared_types {
-                self.note_uses(equal);
-            }
+            self.note_merge(equal);
         }
         self.settle(first, place, equal);
     }

@@ -1,4 +1,4 @@
-//! Use lists. A graph has none until it is first asked for users or edited.
+//! Use lists.
 
 use alloc::vec::Vec;
 use core::hint::{cold_path, select_unpredictable};
@@ -56,14 +56,22 @@ impl Uses {
     /// How many ids can have cells.
     pub const MAX_IDS: usize = (FURTHER / CELLS) as usize;
 
-    fn new(id_bound: usize) -> Uses {
-        // With room for the ids that the first edits will add.
-        let cells = Vec::with_capacity((id_bound + id_bound / 4) * CELLS as usize);
-        let (further, scratch) = Default::default();
-        let first_further = NodeMap::with_default(NONE);
-        let mut uses = Uses { cells, further, first_further, free: NONE, scratch };
-        uses.cover(id_bound);
-        uses
+    pub(super) fn new() -> Uses {
+        let (cells, further, scratch) = Default::default();
+        Uses { cells, further, first_further: NodeMap::with_default(NONE), free: NONE, scratch }
+    }
+
+    /// Adds the nodes that were built since the last call.
+    pub(super) fn catch_up(&mut self, graph: &AnyGraph) {
+        let (start, end) = (self.cells.len(), graph.id_bound() * CELLS as usize);
+        if start == 0 {
+            // With room for the ids that the first edits will add.
+            self.cells.reserve(end + end / 4);
+        }
+        self.cells.extend((start as u32..end as u32).map(Cell::alone));
+        for id in graph.store.handles(start / CELLS as usize) {
+            self.link(graph, graph.store.first(id));
+        }
     }
 
     /// The first id of each user of `id`, the last to be linked first.
@@ -119,11 +127,20 @@ impl Uses {
         Rings { cells: &mut self.cells, further: &mut self.further }
     }
 
-    /// Gives a node that has no edges one to each of `targets`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn link(&mut self, user: NodeId, targets: &[NodeId]) {
-        let mut count = 0;
-        for &target in targets {
+    /// Gives a node that has no edges one to each id that it depends on.
+    #[inline(always)]
+    pub(super) fn link(&mut self, graph: &AnyGraph, user: NodeId) {
+        match graph.inline_dependencies(user) {
+            Some((words, len)) => self.rings().link_inline(user, words, len),
+            None => self.link_any(graph, user),
+        }
+    }
+
+    fn link_any(&mut self, graph: &AnyGraph, user: NodeId) {
+        let (mut targets, mut count) = (core::mem::take(&mut self.scratch), 0);
+        targets.clear();
+        graph.dependencies(user, &mut targets);
+        for &target in &targets {
             // A user's edges are made together, so a repeat is at the head.
             if self.of(target).next() == Some(user) {
                 continue;
@@ -132,6 +149,7 @@ impl Uses {
             let edge = if count < CELLS { head_of(user) + count } else { self.add_further(user) };
             self.rings().insert(edge, head_of(target));
         }
+        self.scratch = targets;
     }
 
     fn add_further(&mut self, user: NodeId) -> u32 {
@@ -148,7 +166,7 @@ impl Uses {
     }
 
     #[inline]
-    fn unlink(&mut self, user: NodeId) {
+    pub(super) fn unlink(&mut self, user: NodeId) {
         let mut rings = self.rings();
         (1..CELLS).for_each(|edge| rings.remove(head_of(user) + edge));
         if self.first_further[user] != NONE {
@@ -165,14 +183,14 @@ impl Uses {
         }
     }
 
+    /// Makes the first user of `from` a user of `to` instead. It may have had `to` already.
     #[inline]
-    fn covers(&self, id_bound: usize) -> bool {
-        self.cells.len() >= id_bound * CELLS as usize
-    }
-
-    #[inline]
-    fn cover(&mut self, id_bound: usize) {
-        self.cells.extend((self.cells.len() as u32..id_bound as u32 * CELLS).map(Cell::alone));
+    pub(super) fn move_first(&mut self, from: NodeId, to: NodeId, had_to: bool) {
+        let (edge, mut rings) = (self.cells[head_of(from) as usize].next, self.rings());
+        rings.remove(edge);
+        if !had_to {
+            rings.insert(edge, head_of(to));
+        }
     }
 }
 
@@ -219,85 +237,5 @@ impl Rings<'_> {
         link(1, a, len > 0);
         link(2, b, (len > 1) & (b != a));
         link(3, c, (len > 2) & (c != a) & (c != b));
-    }
-}
-
-impl AnyGraph {
-    #[inline]
-    pub(crate) fn uses(&self) -> &Uses {
-        self.store.uses.0.call_once(|| {
-            let mut uses = Uses::new(self.id_bound());
-            let mut targets = Vec::new();
-            for user in self.store.firsts() {
-                match self.inline_dependencies(user) {
-                    Some((words, len)) => uses.rings().link_inline(user, words, len),
-                    None => {
-                        targets.clear();
-                        self.dependencies(user, &mut targets);
-                        uses.link(user, &targets);
-                    }
-                }
-            }
-            uses
-        })
-    }
-
-    /// A node's words and how many of them are operands, if it depends on nothing else.
-    #[inline(always)]
-    fn inline_dependencies(&self, first: NodeId) -> Option<([NodeId; 3], usize)> {
-        let record = self.store.record(first);
-        let signature = self.store.signature(record)?;
-        (signature.storage.form.inline && !self.store.has_declared_types)
-            .then_some((record.words, signature.arity.min))
-    }
-
-    /// Makes the first user of `from` a user of `to` instead. It may have had `to` already.
-    #[inline]
-    pub(super) fn move_first_use(&mut self, from: NodeId, to: NodeId, had_to: bool) {
-        let Some(uses) = self.store.uses.0.get_mut() else { return };
-        let (edge, mut rings) = (uses.cells[head_of(from) as usize].next, uses.rings());
-        rings.remove(edge);
-        if !had_to {
-            rings.insert(edge, head_of(to));
-        }
-    }
-
-    /// Brings the use lists, if there are any, up to date with what a node now depends on.
-    #[inline]
-    pub(crate) fn note_uses(&mut self, first: NodeId) {
-        if self.store.uses.0.get_mut().is_some() {
-            cold_path();
-            self.relink(first);
-        }
-    }
-
-    /// [`AnyGraph::note_uses`] for a node that may be unchanged and known already.
-    #[inline(never)]
-    pub(crate) fn note_if_new(&mut self, first: NodeId) {
-        if self.store.uses.0.get_mut().is_some_and(|uses| !uses.covers(first.index() + 1)) {
-            self.relink(first);
-        }
-    }
-
-    #[inline(never)]
-    fn relink(&mut self, first: NodeId) {
-        let (is_live, inline) =
-            (self.store.handle(first).is_some(), self.inline_dependencies(first));
-        let Some(uses) = self.store.uses.0.get_mut() else { return };
-        uses.cover(self.store.records.len());
-        uses.unlink(first);
-        if !is_live {
-            return;
-        }
-        if let Some((words, len)) = inline {
-            uses.rings().link_inline(first, words, len);
-        } else {
-            let mut targets = core::mem::take(&mut uses.scratch);
-            targets.clear();
-            self.dependencies(first, &mut targets);
-            let Some(uses) = self.store.uses.0.get_mut() else { return };
-            uses.link(first, &targets);
-            uses.scratch = targets;
-        }
     }
 }

@@ -32,7 +32,7 @@ pub struct Edge {
 
 impl Outline {
     pub fn new(graph: &AnyGraph, root: NodeId) -> Result<Outline, Error> {
-        let nodes = graph.order(&[root], None)?;
+        let nodes = graph.order(&[root], None)?.nodes;
         let mut numbers = NodeMap::new();
         (0..).zip(&nodes).for_each(|(number, &node)| numbers[node] = number);
         let edge = |id: NodeId| {

@@ -49,7 +49,7 @@ impl BackLinks {
         for (id, record) in (0..).zip(&store.records) {
             set(select_unpredictable(record.is_retired(), END, record.next), BackLink(id));
         }
-        store.index.heads().for_each(|(bucket, head)| set(head, BackLink::to_bucket(bucket)));
+        store.index.each_head(|bucket, head| set(head, BackLink::to_bucket(bucket)));
         set(END, BackLink::NONE);
         BackLinks(links)
     }

@@ -43,11 +43,17 @@ impl Index {
         place.is_leaf && self.leaves > LEAVES
     }
 
-    /// Each bucket with the first node of its chain, then the same for spilled chains. Those have
-    /// the low bits of a bucket.
-    pub fn heads(&self) -> impl Iterator<Item = (usize, u32)> {
-        let spilled = self.spilled.iter().map(|(key, head)| ((key >> 16) as usize, head));
-        self.buckets.iter().map(|bucket| bucket.head).enumerate().chain(spilled)
+    /// Visits each bucket with the first node of its chain, then the same for spilled chains. Those have
+    /// the low bits of a bucket. It may visit empty chains too.
+    #[inline]
+    pub fn each_head(&self, mut visit: impl FnMut(usize, u32)) {
+        // Most of a small graph's buckets are empty.
+        for (start, run) in (0..).step_by(4).zip(self.buckets.chunks(4)) {
+            if run.iter().fold(END, |all, bucket| all & bucket.head) != END {
+                (start..).zip(run).for_each(|(at, bucket)| visit(at, bucket.head));
+            }
+        }
+        self.spilled.iter().for_each(|(key, head)| visit((key >> 16) as usize, head));
     }
 }
 
@@ -203,6 +209,8 @@ impl Store {
 
     /// How many nodes are in the index.
     pub fn indexed(&self) -> usize {
-        self.index.heads().map(|(_, head)| chain(&self.records, head).count()).sum()
+        let mut count = 0;
+        self.index.each_head(|_, head| count += chain(&self.records, head).count());
+        count
     }
 }

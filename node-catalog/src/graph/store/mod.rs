@@ -21,6 +21,7 @@ use self::index::Index;
 use self::operand_lists::OperandLists;
 use self::place::Place;
 use self::type_lists::TypeLists;
+use super::edit::lazy_uses::LazyUses;
 use super::edit::uses::Uses;
 use super::heads::END;
 use super::lookup::Lookup;
@@ -37,7 +38,6 @@ pub(crate) struct Store {
     pub lists: Outlined<OperandLists>,
     index: Index,
     type_lists: TypeLists,
-    /// Built at the first question about users, and kept up to date from then on.
     pub uses: Outlined<LazyUses>,
     /// For a live id, the root of the retired ids that now mean it, or else `END`. For each of those,
     /// the next in a ring of them all.
@@ -76,6 +76,8 @@ const _: () = assert!(size_of::<Record>() == 24);
 impl Record {
     pub const RETIRED: u16 = 1 << 15;
     pub const PLACEHOLDER: u16 = Record::RETIRED - 1;
+    /// The `next` of a live result after a node's first. Only the first is ever in the index.
+    const LATER: u32 = END - 1;
 
     #[inline]
     pub fn new(opcode: u16, ty: Type, words: [NodeId; 3]) -> Record {
@@ -87,6 +89,11 @@ impl Record {
         self.opcode & Record::RETIRED != 0
     }
 
+    #[inline(always)]
+    fn is_live_first(&self) -> bool {
+        !self.is_retired() & (self.next != Record::LATER)
+    }
+
     /// The opcode, retired or not, unless this is a placeholder.
     #[inline]
     pub fn row(&self) -> Option<u16> {
@@ -96,15 +103,6 @@ impl Record {
     #[inline]
     pub fn attributes(&self) -> u32 {
         self.words[2].0
-    }
-}
-
-#[derive(Default)]
-pub(crate) struct LazyUses(pub spin::Once<Uses>);
-
-impl Clone for LazyUses {
-    fn clone(&self) -> Self {
-        LazyUses(self.0.get().cloned().map_or_else(spin::Once::new, spin::Once::initialized))
     }
 }
 
@@ -179,20 +177,37 @@ impl Store {
             let Some(record) = records.get(id.index()) else { return false };
             *ty = record.ty;
         }
+        self.has_none_retired(ids)
+    }
+
+    /// The type of all of `ids`, if they are live and have one. It is quicker to test than to gather.
+    #[inline]
+    pub fn common_type(&self, ids: &[NodeId]) -> Option<Type> {
+        let records = self.records.as_slice();
+        let ty = records.get(ids.first()?.index())?.ty;
+        let has_it = |id: &NodeId| records.get(id.index()).is_some_and(|record| record.ty == ty);
+        let (rounds, rest) = ids.as_chunks::<8>();
+        let is_common =
+            rounds.iter().all(|round| round.iter().all(has_it)) && rest.iter().all(has_it);
+        (is_common && self.has_none_retired(ids)).then_some(ty)
+    }
+
+    /// Whether all of `ids` are live, without a look at their types.
+    #[inline]
+    pub fn are_live(&self, ids: &[NodeId]) -> bool {
+        // Tests sign bits, which every processor has vector instructions for.
+        let bound = self.records.len() as u32;
+        let signs = |(below, huge), id: &NodeId| (below & id.0.wrapping_sub(bound), huge | id.0);
+        let (below, huge): (u32, u32) = ids.iter().fold((u32::MAX, 0), signs);
+        (below & !huge) >> 31 == 1 && self.has_none_retired(ids)
+    }
+
+    #[inline(always)]
+    fn has_none_retired(&self, ids: &[NodeId]) -> bool {
         !self.has_retired_ids || {
             core::hint::cold_path();
             ids.iter().all(|&id| self.is_live(id))
         }
-    }
-
-    /// The type of all of `ids`, if they are live and have one. It is quicker to test than to gather.
-    pub fn common_type(&self, ids: &[NodeId]) -> Option<Type> {
-        let records = self.records.as_slice();
-        let ty = records.get(ids.first()?.index()).filter(|_| !self.has_retired_ids)?.ty;
-        let has_it = |id: &NodeId| records.get(id.index()).is_some_and(|record| record.ty == ty);
-        let (rounds, rest) = ids.as_chunks::<8>();
-        (rounds.iter().all(|round| round.iter().all(has_it)) && rest.iter().all(has_it))
-            .then_some(ty)
     }
 
     #[inline]
@@ -248,22 +263,26 @@ impl Store {
     /// The first id and the list of result types of a node that may have several results.
     #[inline(always)]
     fn header(&self, record: &Record) -> Option<(NodeId, u32)> {
-        if self.type_lists.is_empty() { None } else { self.stored_header(record) }
+        if self.type_lists.is_empty() {
+            return None;
+        }
+        let signature =
+            self.signature(record).filter(|signature| signature.storage.form.several)?;
+        Some(self.stored_header(record, signature))
     }
 
     #[inline(never)]
-    fn stored_header(&self, record: &Record) -> Option<(NodeId, u32)> {
-        self.signature(record).filter(|signature| signature.storage.form.several).map(|signature| {
-            let start = record.words[1].index() + signature.stored_counts();
-            let tail = &self.lists.get(&record.words)[start..start + 2];
-            (tail[0], tail[1].0)
-        })
+    fn stored_header(&self, record: &Record, signature: &Signature) -> (NodeId, u32) {
+        let start = record.words[1].index() + signature.stored_counts();
+        let tail = &self.lists.get(&record.words)[start..start + 2];
+        (tail[0], tail[1].0)
     }
 
     /// The first id of the node that has `id`.
     #[inline(always)]
     pub fn first(&self, id: NodeId) -> NodeId {
-        self.header(self.record(id)).map_or(id, |(first, _)| first)
+        let record = self.record(id);
+        if record.is_live_first() { id } else { self.header(record).map_or(id, |(first, _)| first) }
     }
 
     /// One type for each id of a node. That is `void` if it has no result.
@@ -283,6 +302,16 @@ impl Store {
             Some((_, list)) => self.type_lists.get(list),
             None if self.signature(record).is_some_and(|row| row.results.is_empty()) => &[],
             None => core::slice::from_ref(&record.ty),
+        }
+    }
+
+    /// Appends the types that the caller gave for the node at `first`.
+    #[inline(always)]
+    pub fn given_types(&self, first: NodeId, signature: &'static Signature, found: &mut Vec<Type>) {
+        match signature.storage.only_given {
+            Some(result) => found.push(self.record(first.plus(result.into())).ty),
+            None if signature.storage.given == 0 => {}
+            None => found.extend(signature.given(self.result_types(first))),
         }
     }
 
@@ -308,28 +337,40 @@ impl Store {
         }
     }
 
-    /// Whether all of a node's results are retired. It looks from the last, since they mostly go in order.
+    /// Whether all results of the node that has `id` are retired. It looks outwards from `id`, so that
+    /// retiring them all takes near-linear time in any order.
     #[inline]
-    pub fn is_gone(&self, first: NodeId) -> bool {
-        !self.ids(first).rev().any(|id| self.is_live(id))
+    pub fn is_gone(&self, id: NodeId) -> bool {
+        let first = self.first(id);
+        let (own, len) = (id.index() - first.index(), self.id_types(first).len());
+        let results = &self.records[first.index()..][..len];
+        let is_live = |at: usize| results.get(at).is_some_and(|record| !record.is_retired());
+        !(0..len).any(|step| is_live(own + step) || is_live(own.wrapping_sub(step)))
+    }
+
+    /// The handle of every live node and placeholder, from the node at `start` on.
+    #[inline]
+    pub fn handles(&self, start: usize) -> impl Iterator<Item = NodeId> + Clone {
+        let ids = (start as u32..).map(NodeId).zip(&self.records[start..]);
+        ids.filter_map(|(id, record)| {
+            let is_handle = match record.next {
+                _ if record.is_retired() => false,
+                Record::LATER => !self.is_live(NodeId(id.0 - 1)) && self.is_later_handle(id),
+                _ => true,
+            };
+            is_handle.then_some(id)
+        })
+    }
+
+    #[inline(never)]
+    fn is_later_handle(&self, id: NodeId) -> bool {
+        !(self.first(id).0..id.0).rev().any(|earlier| self.is_live(NodeId(earlier)))
     }
 
     /// The first id of every live node and placeholder.
     #[inline]
     pub fn firsts(&self) -> impl Iterator<Item = NodeId> + Clone {
-        let ids = (0..self.records.len() as u32).map(NodeId).zip(&self.records);
-        ids.filter_map(|(id, record)| {
-            let is_first = match self.type_lists.is_empty() {
-                true => !record.is_retired(),
-                false => self.is_first_of_live(id),
-            };
-            is_first.then_some(id)
-        })
-    }
-
-    #[inline(never)]
-    fn is_first_of_live(&self, id: NodeId) -> bool {
-        self.first(id) == id && self.handle(id).is_some()
+        self.handles(0).map(|id| self.first(id))
     }
 
     /// The next id, if `count` more fit.
@@ -349,6 +390,10 @@ impl Store {
             self.records.reserve(512);
         }
         self.records.push(record);
+        if self.uses.are_current() {
+            core::hint::cold_path();
+            self.uses.set_aside();
+        }
     }
 
     /// Adds the node of a checked key, and puts it in the index if it has a `place`.
@@ -361,8 +406,8 @@ impl Store {
         place: Option<Place>,
     ) -> Result<NodeId, Error> {
         let first = self.next_id(results.len().max(1))?;
-        if !key.form.inline {
-            self.check_room()?;
+        if !key.form.inline && !self.lists.has_room() {
+            return Err(out_of_ids(self.records.len()));
         }
         // Before any other write, so that the optimiser still knows what the search has read.
         let (tag, next) = match place {
@@ -377,16 +422,11 @@ impl Store {
         }
         self.push(Record { opcode: key.opcode, tag, ty, next, words });
         if let [_, others @ ..] = results {
-            self.records.extend(others.iter().map(|&ty| Record::new(key.opcode, ty, words)));
+            let later = |&ty| Record { opcode: key.opcode, tag: 0, ty, next: Record::LATER, words };
+            self.records.extend(others.iter().map(later));
             self.spare_ids += others.len();
         }
         Ok(first)
-    }
-
-    /// Refuses to go on if no further list of operands fits.
-    #[inline(always)]
-    pub fn check_room(&self) -> Result<(), Error> {
-        if self.lists.has_room() { Ok(()) } else { Err(out_of_ids(self.records.len())) }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -11,43 +11,47 @@ use crate::NodeId;
 
 #[derive(Clone, Default)]
 pub(crate) struct OperandLists {
-    short: Vec<NodeId>,
-    /// Each on its own, so that growing never copies them and the allocator can reuse their memory.
-    long: Vec<Long>,
+    packed: Vec<NodeId>,
+    /// Long lists, so that growing never copies them, and those that an edit has resized, so that the
+    /// next can free them. Their places start at [`OWN`].
+    own: Vec<OwnList>,
 }
 
 #[derive(Clone)]
-struct Long {
+struct OwnList {
     list: Box<[NodeId]>,
-    /// Made when an operand is first replaced.
+    /// Made when an operand of a long list is first replaced.
     positions: Option<Box<Positions>>,
 }
 
-const _: () = assert!(OperandLists::SHORT > Rest::FEW);
+const OWN: usize = 1 << 31;
+/// The most operands that a short list has.
+const SHORT: usize = 255;
+const _: () = assert!(SHORT > Rest::FEW);
+
+impl OwnList {
+    fn new(words: &[NodeId], tail: &[NodeId]) -> OwnList {
+        OwnList { list: [words, tail].concat().into(), positions: None }
+    }
+}
 
 impl OperandLists {
-    /// The most operands that a short list has.
-    const SHORT: usize = 255;
-
     /// The list of the record with these words. It may run on into other lists.
     #[inline(always)]
-    pub fn get(&self, &[place, len, _]: &[NodeId; 3]) -> &[NodeId] {
-        match len.index() {
-            ..=OperandLists::SHORT => &self.short[place.index()..],
-            _ => &self.long[place.index()].list,
+    pub fn get(&self, &[place, ..]: &[NodeId; 3]) -> &[NodeId] {
+        match self.packed.get(place.index()..) {
+            Some(list) => list,
+            None => &self.own[place.index() - OWN].list,
         }
     }
 
     /// The list forgets its positions, since the caller may change anything.
-    pub fn get_mut(&mut self, &[place, len, _]: &[NodeId; 3]) -> &mut [NodeId] {
-        match len.index() {
-            ..=OperandLists::SHORT => &mut self.short[place.index()..],
-            _ => {
-                let long = &mut self.long[place.index()];
-                long.positions = None;
-                &mut long.list
-            }
-        }
+    pub fn get_mut(&mut self, &[place, ..]: &[NodeId; 3]) -> &mut [NodeId] {
+        let Some(own) = place.index().checked_sub(OWN) else {
+            return &mut self.packed[place.index()..];
+        };
+        self.own[own].positions = None;
+        &mut self.own[own].list
     }
 
     /// [`substitute`] in a list whose key has `key_len` words.
@@ -60,10 +64,10 @@ impl OperandLists {
         new: NodeId,
     ) -> bool {
         let [place, len, _] = words.map(NodeId::index);
-        if len <= OperandLists::SHORT {
-            return substitute(&mut self.short[place..][..len], old, new);
+        if len <= SHORT {
+            return substitute(&mut self.get_mut(words)[..len], old, new);
         }
-        let Long { list, positions } = &mut self.long[place];
+        let OwnList { list, positions } = &mut self.own[place - OWN];
         let key = &mut list[..key_len];
         positions
             .get_or_insert_with(|| Box::new(Positions::new(key, len)))
@@ -73,41 +77,52 @@ impl OperandLists {
     /// The hash of most of a node's words, if it is known. `place` counts only if `len` operands are many.
     #[inline]
     pub fn rest(&self, place: NodeId, len: usize) -> Option<Rest> {
-        let long = (len > OperandLists::SHORT).then(|| &self.long[place.index()])?;
+        let long = (len > SHORT).then(|| &self.own[place.index() - OWN])?;
         Some(long.positions.as_ref()?.rest)
     }
 
     /// Whether a record can still say where one more list is.
     #[inline(always)]
     pub fn has_room(&self) -> bool {
-        self.short.len() <= u32::MAX as usize
+        self.packed.len() < OWN - 2 * SHORT
     }
 
     /// Adds a list with `len` operands, and gives its place.
     #[inline(always)]
     pub fn push(&mut self, len: usize, words: &[NodeId], tail: &[NodeId]) -> NodeId {
-        if len > OperandLists::SHORT {
-            self.long.push(Long { list: [words, tail].concat().into(), positions: None });
-            return NodeId::from_index(self.long.len() - 1);
+        if len > SHORT {
+            return self.push_own(words, tail);
         }
-        let place = self.short.len();
-        if self.short.capacity() - place < words.len() + tail.len() {
+        let place = self.packed.len();
+        if self.packed.capacity() - place < words.len() + tail.len() {
             self.grow();
         }
-        self.short.extend_from_slice(words);
-        self.short.extend_from_slice(tail);
+        self.packed.extend_from_slice(words);
+        self.packed.extend_from_slice(tail);
         NodeId(place as u32)
+    }
+
+    fn push_own(&mut self, words: &[NodeId], tail: &[NodeId]) -> NodeId {
+        self.own.push(OwnList::new(words, tail));
+        NodeId::from_index(OWN + self.own.len() - 1)
+    }
+
+    /// Gives the list at `place` contents of another length, and gives its new place.
+    pub fn resize(&mut self, place: NodeId, words: &[NodeId], tail: &[NodeId]) -> NodeId {
+        let Some(own) = place.index().checked_sub(OWN) else { return self.push_own(words, tail) };
+        self.own[own] = OwnList::new(words, tail);
+        place
     }
 
     /// A large first step saves a small graph its first few reallocations.
     #[cold]
     fn grow(&mut self) {
-        self.short.reserve(1024);
+        self.packed.reserve(1024);
     }
 
     pub fn clear(&mut self) {
-        self.short.clear();
-        self.long.clear();
+        self.packed.clear();
+        self.own.clear();
     }
 }
 

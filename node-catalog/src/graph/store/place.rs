@@ -64,9 +64,14 @@ impl Store {
             [a] => (a.0.into(), a, &[][..]),
             [] => (0, NodeId(0), words),
         };
-        let (state, anchor) = others.iter().fold((state, anchor), |(state, anchor), &word| {
-            (mix(state, word.0.into()), anchor.max(word))
-        });
+        let (pairs, odd) = others.as_chunks();
+        let (mut state, mut anchor) = (state, anchor);
+        for &[a, b] in pairs {
+            (state, anchor) = (mix(state, pack(a, b)), anchor.max(a.max(b)));
+        }
+        if let &[word] = odd {
+            (state, anchor) = (mix(state, word.0.into()), anchor.max(word));
+        }
         // What takes longest to work out comes last.
         Place::new(anchor, mix(state, first ^ attributes), words.is_empty())
     }

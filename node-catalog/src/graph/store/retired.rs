@@ -65,7 +65,7 @@ impl Store {
         record.opcode |= Record::RETIRED;
         let is_node = record.row().is_some();
         (record.tag, record.next) = (1, id.0);
-        self.spare_ids += usize::from(is_node && self.is_gone(self.first(id)));
+        self.spare_ids += usize::from(is_node && self.is_gone(id));
 
         if let Some(survivor) = successor {
             let trees = [core::mem::replace(&mut self.aliases[id], id.0), self.aliases[survivor]];

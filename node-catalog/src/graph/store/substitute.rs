@@ -49,17 +49,17 @@ impl Store {
 
     /// Gives a node the operands of a checked draft that has its types.
     pub fn overwrite(&mut self, first: NodeId, draft: &Draft) {
-        let record = *self.record(first);
-        if draft.signature.storage.form.inline || record.words[1].index() != draft.len {
-            let words = self.store_operands(
-                draft.key().lookup(),
-                &draft.results,
-                first,
-                record.attributes(),
-            );
-            self.ids(first).for_each(|id| self.records[id.index()].words = words);
-        } else {
+        let (record, form) = (*self.record(first), draft.signature.storage.form);
+        let [place, len, attributes] = record.words;
+        if form.inline {
+            self.records[first.index()].words[..draft.len].copy_from_slice(&draft.words);
+        } else if len.index() == draft.len {
             self.lists.get_mut(&record.words)[..draft.words.len()].copy_from_slice(&draft.words);
+        } else {
+            let header = self.header(&record).map(|(first, types)| [first, NodeId(types)]);
+            let place = self.lists.resize(place, &draft.words, header.as_slice().as_flattened());
+            let words = [place, NodeId::from_index(draft.len), attributes];
+            self.ids(first).for_each(|id| self.records[id.index()].words = words);
         }
     }
 }

@@ -3,17 +3,16 @@
 use alloc::vec::Vec;
 use core::hash::Hasher;
 
-use hashbrown::HashTable;
-
 use super::Store;
 use crate::Type;
 use crate::attribute::pool::hasher;
+use crate::graph::heads::{END, Heads};
 
 #[derive(Clone, Default)]
 pub(super) struct TypeLists {
-    /// Each list is its length, then its types. Its number is where it starts.
+    /// Each list is the next with its hash, its length, then its types. Its number is where it starts.
     lists: Vec<Type>,
-    numbers: HashTable<u32>,
+    numbers: Heads,
     /// The last pair of types, and its number, for each of a few hashes. The bits of a pair are
     /// inverted, so that zero is none.
     recent: [(u64, u32); 8],
@@ -27,7 +26,8 @@ impl TypeLists {
 
     #[inline(always)]
     pub fn get(&self, number: u32) -> &[Type] {
-        list(&self.lists, number)
+        let start = number as usize + 2;
+        &self.lists[start..][..self.lists[start - 1].0 as usize]
     }
 
     #[inline(always)]
@@ -44,14 +44,20 @@ impl TypeLists {
 
     #[inline(never)]
     fn find_or_add(&mut self, types: &[Type]) -> u32 {
-        if let Some(&number) = self.numbers.find(hash(types), |&number| self.get(number) == types) {
-            return number;
+        let mut state = hasher();
+        types.iter().for_each(|ty| state.write_u32(ty.0));
+        let hash = state.finish() as u32;
+        let mut number = self.numbers.get_out_of_line(hash);
+        while number != END && self.get(number) != types {
+            number = self.lists[number as usize].0;
         }
-        let number = self.lists.len() as u32;
-        self.lists.reserve(16 + types.len());
-        self.lists.push(Type(types.len() as u32));
-        self.lists.extend(types);
-        self.numbers.insert_unique(hash(types), number, |&old| hash(list(&self.lists, old)));
+        if number == END {
+            number = self.lists.len() as u32;
+            self.lists.reserve(16 + types.len());
+            let header = [Type(self.numbers.push(hash, number)), Type(types.len() as u32)];
+            self.lists.extend_from_slice(&header);
+            self.lists.extend_from_slice(types);
+        }
         number
     }
 
@@ -60,16 +66,4 @@ impl TypeLists {
         self.numbers.clear();
         self.recent.fill((0, 0));
     }
-}
-
-#[inline(always)]
-fn list(lists: &[Type], number: u32) -> &[Type] {
-    &lists[number as usize + 1..][..lists[number as usize].0 as usize]
-}
-
-#[inline(always)]
-fn hash(types: &[Type]) -> u64 {
-    let mut state = hasher();
-    types.iter().for_each(|ty| state.write_u32(ty.0));
-    state.finish()
 }

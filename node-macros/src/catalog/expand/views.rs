@@ -128,9 +128,8 @@ impl Expander<'_> {
             let below = &self.layout_of[class.opcodes.clone()];
             let mut members = sorted(below, |&layout| layout).iter().map(|&at| below[at]).gather();
             members.dedup();
-            let (lifetime, fields, values) =
-                &*shapes.get_or_add((&class.traits.layout.key, &members), || {
-                    let members = members.iter().map(|&layout| self.layouts.items[layout]).gather();
+            let (lifetime, fields, values) = &*shapes
+                .get_or_add((&class.traits.layout.key, &members), || {
                     self.class_shape(class, &members, &mut slots)
                 });
             let (name, local) = (&class.row.name, class.row.name.local());
@@ -141,7 +140,7 @@ impl Expander<'_> {
                 impl<'g> ClassView<'g, Opcode> for class::#local #lifetime {
                     const OPCODES: (u16, u16) = (#first, #len);
                     #[inline]
-                    fn read(node: Reader<'g>) -> Self { Self { #values } }
+                    fn read(node: Reader<'g>, pools: &'g __Pools) -> Self { Self { #values } }
                 }
             });
         }
@@ -159,11 +158,13 @@ impl Expander<'_> {
     fn class_shape(
         &self,
         class: &Class,
-        members: &[&Layout],
+        members: &[usize],
         slots: &mut Distinct<TokenStream>,
     ) -> (Option<TokenStream>, TokenStream, TokenStream) {
         let (runtime, layout) = (self.runtime, &class.traits.layout);
-        let operands: Vec<_> = layout
+        let pool = common(members.iter().map(|&layout| self.pool_of[layout])).flatten();
+        let members = members.iter().map(|&layout| self.layouts.items[layout]).gather();
+        let operands = layout
             .operands()
             .filter_map(|operand| {
                 let is_it =
@@ -200,6 +201,9 @@ impl Expander<'_> {
             }
         });
         let attribute_values = attributes.iter().map(|(field, position)| {
+            if let (Some(pool), Some(position)) = (pool, position) {
+                return pooled(field, pool, *position);
+            }
             let (text, ty) = (&field.name.text, field.stored_type(runtime, &quote!()));
             let position = position
                 .map(Number)
@@ -264,10 +268,13 @@ fn read_variant(layout: &Layout, pool: Option<usize>) -> TokenStream {
             quote!(#name: node.#method(#number),)
         }
     });
-    let pool = pool.map(pool_name);
-    let fields = layout.fields.iter().enumerate().map(|(position, field)| {
-        let rest = std::iter::repeat_n(quote!(.1), position);
-        viewed(field, &quote!(&pools.#pool.at(node.entry()) #(#rest)* .0))
-    });
+    let fields = layout.fields.iter().enumerate();
+    let fields = fields.filter_map(|(position, field)| Some(pooled(field, pool?, position)));
     quote!({ #(#operands)* #(#fields)* })
+}
+
+/// A view's field, where its pool and position are known.
+fn pooled(field: &Attribute, pool: usize, position: usize) -> TokenStream {
+    let (pool, rest) = (pool_name(pool), std::iter::repeat_n(quote!(.1), position));
+    viewed(field, &quote!(&pools.#pool.at(node.entry()) #(#rest)* .0))
 }

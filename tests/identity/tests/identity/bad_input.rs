@@ -73,7 +73,7 @@ fn a_short_cycle_is_refused_at_once() -> Outcome {
     let open = g.placeholder(Type::I32)?;
     let first = g.ins().add_i(x, open)?;
     let (second, _) = g.ins().add_carry_i(first, x)?;
-    let message = "is on a cycle that passes through no `cyclic` op";
+    let message = "cannot be on a cycle that passes through no `cyclic` op";
     refuses(&mut g, message, |g| g.replace(open, second));
     refuses(&mut g, message, |g| g.replace(x, first));
     refuses(&mut g, message, |g| g.set_operands(first, &[x, second]));
@@ -91,7 +91,7 @@ fn a_long_cycle_is_an_error_when_the_graph_is_ordered() -> Outcome {
     let first = g.ins().neg_i(x)?;
     let last = (0..1000).try_fold(first, |last, _| g.ins().neg_i(last))?;
     g.replace(x, last)?;
-    let message = "is on a cycle";
+    let message = "cannot be on a cycle";
     refuses(&mut g, message, |g| g.verify());
     refuses(&mut g, message, |g| g.topological_order(&[last]));
     refuses(&mut g, message, |g| g.fingerprint(last));

@@ -68,7 +68,7 @@ fn each_mistake_is_named_at_its_column() {
         ("%y = Label {name: \"^\\u{d800}\"}", "unknown escape", "\\n"),
         ("%y = Call %x {callee: ^own}", "unknown variant `own`", "did you mean `Own`?"),
         ("%y = ^Socket {address: 1}", "an opaque attribute cannot be read", ""),
-        ("^%y = AddI %x, %y", "%y is on a cycle", ""),
+        ("^%y = AddI %x, %y", "%y cannot be on a cycle", ""),
         (
             "%y = Phi %x, ^%z\n%z = NegL %wide",
             "%z is used here as i32, but defined later as i64",
