@@ -168,7 +168,10 @@ impl AnyGraph {
     ///
     /// The first call, like the first edit, builds the use lists.
     pub fn users(&self, id: NodeId) -> impl Iterator<Item = NodeId> + Clone {
-        self.uses().of(self.resolve(id)).filter_map(|user| self.store.handle(user))
+        // Where it can, this spares reading each user's record.
+        let are_handles = !self.store.has_retired_ids || !self.store.has_several_results();
+        let users = self.uses().of(self.resolve(id));
+        users.filter_map(move |user| if are_handles { Some(user) } else { self.store.handle(user) })
     }
 
     #[inline]

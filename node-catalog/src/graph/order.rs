@@ -15,26 +15,28 @@ pub(crate) struct Order {
     pub loops: Vec<Range<usize>>,
 }
 
-/// A node's mark is `NEW`, then the number of its visit, then `DONE`, which no minimum picks.
+/// A node's mark is `NEW`, then the number of its visit, then `DONE`.
 const NEW: u32 = 0;
 const DONE: u32 = u32::MAX;
+
+/// Set in an id on the stack once its dependencies are above it.
+const OPENED: u32 = 1 << 31;
 
 struct Walk<'a> {
     graph: &'a AnyGraph,
     stop: Option<&'a NodeMap<Option<NodeId>>>,
     marks: NodeMap<u32>,
     order: Order,
+    back_edges: Vec<BackEdge>,
+    /// Nodes that have been left, in loops that have not.
+    members: Vec<NodeId>,
 }
 
-/// A node whose dependencies are being walked.
-#[derive(Clone, Copy)]
-struct Open {
-    node: NodeId,
-    /// Where those start among the waiting ids.
-    start: u32,
-    visit: u32,
-    /// The earliest unfinished visit that they lead to.
-    low: u32,
+/// An edge to a node that is not done. Both fields are numbers of visits.
+struct BackEdge {
+    to: u32,
+    /// The latest when it was seen. It starts below each open node that was visited by then.
+    after: u32,
 }
 
 impl AnyGraph {
@@ -59,7 +61,8 @@ impl AnyGraph {
     ) -> Result<Order, Error> {
         let nodes = Vec::with_capacity(self.len().min(roots.len() + 4096));
         let order = Order { nodes, loops: Vec::new() };
-        let mut walk = Walk { graph: self, stop, marks: NodeMap::with_default(NEW), order };
+        let (marks, (back_edges, members)) = (NodeMap::with_default(NEW), Default::default());
+        let mut walk = Walk { graph: self, stop, marks, order, back_edges, members };
         walk.run(roots, false)?;
         Ok(walk.order)
     }
@@ -68,75 +71,63 @@ impl AnyGraph {
 impl Walk<'_> {
     fn run(&mut self, roots: &[NodeId], is_in_loop: bool) -> Result<(), Error> {
         let (graph, store) = (self.graph, &self.graph.store);
-        // `members` are finished, in loops that are not.
-        let (mut parents, mut waiting, mut members) = (Vec::new(), Vec::new(), Vec::new());
-        let mut open = Open { node: NodeId(0), start: 0, visit: 0, low: DONE };
-        let (mut roots, mut visits) = (roots.iter(), 0);
-        loop {
-            let id = if waiting.len() > open.start as usize {
-                waiting.pop()
-            } else if let Some(parent) = parents.pop() {
-                let Open { node, visit, low, .. } = core::mem::replace(&mut open, parent);
-                if low == DONE {
-                    self.finish(node);
-                } else if low < visit {
-                    members.push(node);
-                    open.low = open.low.min(low);
-                } else {
-                    self.finish_loop(node, &mut members)?;
+        let (mut stack, mut roots, mut visits) = (Vec::<NodeId>::new(), roots.iter(), 0);
+        while let Some(id) = stack.pop().or_else(|| roots.next().copied()) {
+            if id.0 & OPENED != 0 {
+                let node = NodeId(id.0 ^ OPENED);
+                match self.back_edges.last() {
+                    Some(edge) if edge.after >= self.marks[node] => self.leave_member(node)?,
+                    _ => self.finish(node),
                 }
                 continue;
-            } else {
-                roots.next().copied()
-            };
-            let Some(id) = id else { return Ok(()) };
+            }
             if self.marks[id] == DONE || self.stop.is_some_and(|map| map[id].is_some()) {
                 continue;
             }
             let node = store.first(id);
-            let mark = self.marks[node];
-            if mark != NEW {
-                if is_in_loop && mark != DONE {
-                    return Err(ErrorKind::Cycle(id).into());
+            match self.marks[node] {
+                NEW => {}
+                DONE => continue,
+                _ if is_in_loop => return Err(ErrorKind::Cycle(id).into()),
+                to => {
+                    self.back_edges.push(BackEdge { to, after: visits });
+                    continue;
                 }
-                open.low = open.low.min(mark);
-                continue;
             }
             store.record(node).row().ok_or(ErrorKind::Placeholder(id))?;
-            let start = waiting.len();
-            if !(is_in_loop && graph.is_cyclic(node)) {
-                self.wait_for_dependencies(node, &mut waiting);
-            }
-            if waiting.len() == start {
+            if !(is_in_loop && graph.is_cyclic(node)) && self.open(node, &mut stack) {
+                visits += 1;
+                self.marks[node] = visits;
+            } else {
                 self.finish(node);
-                continue;
             }
-            visits += 1;
-            self.marks[node] = visits;
-            let opened = Open { node, start: start as u32, visit: visits, low: DONE };
-            parents.push(core::mem::replace(&mut open, opened));
         }
+        Ok(())
     }
 
-    /// Pushes those that are not done, the first last. In a whole graph that is mostly none.
+    /// Pushes a node, then its dependencies with the first on top, unless they are all done.
     #[inline(always)]
-    fn wait_for_dependencies(&self, node: NodeId, waiting: &mut Vec<NodeId>) {
-        let (start, mut count) = (waiting.len(), 0);
-        if let Some((words, len)) = self.graph.inline_dependencies(node) {
-            // With no branch on how many there are.
-            waiting.extend_from_slice(&words);
-            let room = &mut waiting[start..start + 3];
-            for (position, &id) in words.iter().enumerate().rev() {
-                room[count] = id;
-                count += usize::from((position < len) & (self.marks[id] != DONE));
-            }
-        } else {
-            self.graph.dependencies(node, waiting);
-            if waiting[start..].iter().any(|&id| self.marks[id] != DONE) {
-                return waiting[start..].reverse();
-            }
+    fn open(&self, node: NodeId, stack: &mut Vec<NodeId>) -> bool {
+        let (start, opened) = (stack.len(), NodeId(node.0 | OPENED));
+        let Some(([a, b, c], len)) = self.graph.inline_dependencies(node) else {
+            stack.push(opened);
+            self.graph.dependencies(node, stack);
+            stack[start + 1..].reverse();
+            let is_open = stack[start + 1..].iter().any(|&id| self.marks[id] != DONE);
+            stack.truncate(if is_open { stack.len() } else { start });
+            return is_open;
+        };
+        // With no branch on how many there are.
+        let waits = |id, position| usize::from((position < len) & (self.marks[id] != DONE));
+        let (waits_a, waits_b, waits_c) = (waits(a, 0), waits(b, 1), waits(c, 2));
+        let count = waits_a + waits_b + waits_c;
+        if count > 0 {
+            stack.extend_from_slice(&[opened, c, b, a]);
+            let room = &mut stack[start..start + 4];
+            (room[1 + waits_c], room[1 + waits_c + waits_b]) = (b, a);
+            stack.truncate(start + 1 + count);
         }
-        waiting.truncate(start + count);
+        count > 0
     }
 
     #[inline(always)]
@@ -145,14 +136,26 @@ impl Walk<'_> {
         self.order.nodes.push(node);
     }
 
-    /// Orders `entry` and the `members` that were visited after it. All else that they reach is done.
-    fn finish_loop(&mut self, entry: NodeId, members: &mut Vec<NodeId>) -> Result<(), Error> {
-        let (visit, start) = (self.marks[entry], self.order.nodes.len());
-        let first = members.iter().rposition(|&it| self.marks[it] < visit).map_or(0, |at| at + 1);
-        members.insert(first, entry);
-        members[first..].iter().for_each(|&member| self.marks[member] = NEW);
-        self.run(&members[first..], true)?;
-        members.truncate(first);
+    /// Leaves a node that has a back edge below it. If it was the first of its loop, that is complete.
+    fn leave_member(&mut self, node: NodeId) -> Result<(), Error> {
+        let (visit, mut to) = (self.marks[node], DONE);
+        while let Some(edge) = self.back_edges.pop_if(|edge| edge.after >= visit) {
+            to = to.min(edge.to);
+        }
+        if to < visit {
+            self.back_edges.push(BackEdge { to, after: visit });
+            self.members.push(node);
+            return Ok(());
+        }
+        let mut members = Vec::from([node]);
+        while let Some(member) = self.members.pop_if(|member| self.marks[*member] > visit) {
+            members.push(member);
+        }
+        members.iter().for_each(|&member| self.marks[member] = NEW);
+        // The second walk has its own numbers, and all that it reaches outside the loop is done.
+        let (start, back_edges) = (self.order.nodes.len(), core::mem::take(&mut self.back_edges));
+        self.run(&members, true)?;
+        self.back_edges = back_edges;
         self.order.loops.push(start..self.order.nodes.len());
         Ok(())
     }

@@ -260,10 +260,16 @@ impl Store {
         &self.lists.get(&record.words)[..record.words[1].index() + signature.stored_counts()]
     }
 
+    /// Whether any node may.
+    #[inline(always)]
+    pub fn has_several_results(&self) -> bool {
+        !self.type_lists.is_empty()
+    }
+
     /// The first id and the list of result types of a node that may have several results.
     #[inline(always)]
     fn header(&self, record: &Record) -> Option<(NodeId, u32)> {
-        if self.type_lists.is_empty() {
+        if !self.has_several_results() {
             return None;
         }
         let signature =

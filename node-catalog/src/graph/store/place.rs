@@ -140,3 +140,10 @@ fn hash_block(number: usize, block: &[NodeId]) -> u64 {
     rest.iter().for_each(|word| state.write_u32(word.0));
     state.finish()
 }
+
+#[test]
+fn blocks_that_trade_places_change_the_hash() {
+    let list =
+        |a, b| [&[NodeId(0); 2][..], &[NodeId(a); Rest::BLOCK], &[NodeId(b); Rest::BLOCK]].concat();
+    assert_ne!(Rest::of(&list(1, 2)).0, Rest::of(&list(2, 1)).0);
+}

@@ -56,10 +56,11 @@ impl Store {
         } else if len.index() == draft.len {
             self.lists.get_mut(&record.words)[..draft.words.len()].copy_from_slice(&draft.words);
         } else {
+            let ids = self.ids(first);
             let header = self.header(&record).map(|(first, types)| [first, NodeId(types)]);
             let place = self.lists.resize(place, &draft.words, header.as_slice().as_flattened());
             let words = [place, NodeId::from_index(draft.len), attributes];
-            self.ids(first).for_each(|id| self.records[id.index()].words = words);
+            ids.for_each(|id| self.records[id.index()].words = words);
         }
     }
 }

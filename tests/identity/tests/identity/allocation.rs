@@ -14,6 +14,7 @@ thread_local! {
     /// For each thread, since tests run side by side.
     static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
     static RELEASES: Cell<usize> = const { Cell::new(0) };
+    static BYTES: Cell<isize> = const { Cell::new(0) };
 }
 
 struct Counting;
@@ -23,11 +24,13 @@ struct Counting;
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        BYTES.set(BYTES.get() + layout.size() as isize);
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
         RELEASES.set(RELEASES.get() + 1);
+        BYTES.set(BYTES.get() - layout.size() as isize);
         unsafe { System.dealloc(pointer, layout) }
     }
 }
@@ -167,4 +170,30 @@ fn clear_keeps_the_memory() {
     assert_eq!((g.len(), g.id_bound(), g.nodes().count()), (0, 0, 0));
     assert_eq!(allocations(|| fill(&mut g)), (last, 0));
     assert_eq!(g.verify(), Ok(()));
+}
+
+#[test]
+fn a_list_that_changes_its_length_keeps_only_the_last() -> Outcome {
+    let (mut g, [x, y]) = with_params();
+    let sum = g.ins().sum(x, &[])?;
+    let before = BYTES.get();
+    for len in (1..600).chain((1..600).rev()) {
+        g.set_operands(sum, &vec![y; len])?;
+    }
+    // All of them would take 1.4 MB. The graph's buffers stay as long as the longest.
+    assert!(BYTES.get() - before < 40_000, "{} bytes", BYTES.get() - before);
+    assert_eq!(g.ins().sum(y, &[])?, sum);
+    g.verify()
+}
+
+#[test]
+fn one_large_graph_does_not_leave_its_table_for_all_later_ones_to_clear() -> Outcome {
+    let mut g = Graph::new();
+    (0..50_000).try_for_each(|index| g.ins().param(index, Type::I32).map(drop))?;
+    g.clear();
+    g.ins().pointer(Type::I32, 0)?;
+    let before = BYTES.get();
+    g.clear();
+    assert!(before - BYTES.get() > 50_000);
+    Ok(())
 }

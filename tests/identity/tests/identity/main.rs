@@ -14,6 +14,7 @@ mod known_faults;
 mod memory;
 mod model;
 mod operand;
+mod ordering;
 mod scale;
 mod shader;
 mod shortcuts;

@@ -24,6 +24,11 @@ mod near {
         op Sum (terms: i32*) -> i32;
         op Phi (inputs: T*) -> T;
         op Keep (all: any*);
+        op Concat<Int> (parts: vec*) -> vec;
+        op Spread (count: i32, lanes: lane*, like: num?) -> lane;
+        op Options (flag: bool, a: T?, b: T?, last: i32) { tag: u8 = 0 } -> T;
+        op Apart (a: T?, flag: bool, b: T?) -> T;
+        op Unlike (a: i32?, b: f32?) -> i32;
         op Even (all: any*) -> i32 [check = |node: &node_catalog::Candidate| match node.operands().len() % 2 {
             0 => Ok(()),
             _ => Err("an odd count".to_owned()),
@@ -94,7 +99,7 @@ fn a_long_list_is_the_same_node_with_and_without_a_draft() -> Outcome {
     assert_eq!(g.users(int).count(), 0);
     let before = build(&mut g)?;
     g.verify()?;
-    // From here on an id might be retired, which only a draft looks for.
+    // From here on an id might be retired.
     g.replace(old, int)?;
     assert_eq!((build(&mut g)?, g.ins().sum(&[old; 40])?), (before, before[2]));
     g.verify()
@@ -268,5 +273,37 @@ fn a_type_that_a_later_result_declares_is_kept_alive() -> Outcome {
     let (copy, map) = g.compact()?;
     assert_eq!(copy.fingerprint(map[x])?, g.fingerprint(x)?);
     assert_eq!(copy.ty(map[x]).node(), Some(map[declaration]));
+    g.verify()
+}
+
+/// `verify` goes by the rules alone, so it objects to whatever a shortcut should have refused.
+#[test]
+fn optional_and_variadic_operands_of_any_types_follow_the_rules() -> Outcome {
+    let mut g = Graph::new();
+    let types = [Type::I32, Type::F32, Type::BOOL, Type::I32X4, Type::I32X8, Type::I64X2];
+    let ids = params(&mut g, types);
+    let options = || ids.into_iter().map(Some).chain([None]);
+    let [int, float, flag, ..] = ids;
+    for (a, b) in options().flat_map(|a| options().map(move |b| (a, b))) {
+        let both: Vec<_> = a.into_iter().chain(b).collect();
+        let common = a.or(b).filter(|&first| both.iter().all(|&id| id == first)).map(|id| g.ty(id));
+        let built = [
+            g.ins().phi(&both),
+            g.ins().options(flag, a, b, int, 1),
+            g.ins().apart(a, flag, b),
+            g.build(Opcode::Options, &[&[flag], &both[..], &[int]].concat()),
+        ];
+        assert_eq!(built.map(|id| id.ok().map(|id| g.ty(id))), [common; 4]);
+        let ints = common.filter(|&ty| ty == Type::I32X4 || ty == Type::I32X8);
+        assert_eq!(g.ins().concat_i(&both).ok().map(|id| g.ty(id)), ints);
+        let is_right = a.is_none_or(|a| a == int) && b.is_none_or(|b| b == float);
+        assert_eq!(g.ins().unlike(a, b).is_ok(), is_right);
+        assert!(g.ins().options(flag, a, b, float, 1).is_err());
+        _ = g.ins().spread(int, a.as_slice(), b);
+    }
+    assert_ne!(
+        g.ins().options(flag, Some(int), None, int, 0)?,
+        g.ins().options(flag, None, Some(int), int, 0)?
+    );
     g.verify()
 }

@@ -49,6 +49,26 @@ fn two_threads_read_one_graph() -> Outcome {
 }
 
 #[test]
+fn use_lists_catch_up_while_another_thread_clones_or_verifies() -> Outcome {
+    let (mut g, [x, y]) = with_params();
+    let mut last = x;
+    for round in 1..=100 {
+        last = (0..20).try_fold(last, |last, _| g.ins().add_i(last, y))?;
+        let start = std::sync::Barrier::new(2);
+        thread::scope(|scope| {
+            scope.spawn(|| {
+                start.wait();
+                assert_eq!(g.users(y).count(), 20 * round);
+            });
+            start.wait();
+            assert_eq!(g.clone().users(y).count(), 20 * round);
+            g.verify()
+        })?;
+    }
+    Ok(())
+}
+
+#[test]
 fn a_clone_is_independent() -> Outcome {
     let (g, top) = a_ladder()?;
     let (before, mut clone) = (picture(&g), g.clone());

@@ -154,3 +154,39 @@ fn each_operand_of_a_wide_node_is_rewritten() -> Outcome {
     assert_eq!((g.opcode(root), g.operands(root)), (Opcode::List, &ids[..]));
     g.verify()
 }
+
+#[test]
+fn a_resized_node_keeps_its_results_and_attributes() -> Outcome {
+    let mut g = Graph::new();
+    let ids = params(&mut g, 700)?;
+    let types = [Type::I32, Type::F32, Type::I64];
+    let results = g.ins().region(&ids[..2], [7], &types)?;
+    let first = results.clone().next().unwrap();
+    for len in [3, 300, 0, 600, 255, 256] {
+        g.set_operands(first, &ids[..len])?;
+        assert_eq!(g.ins().region(&ids[..len], [7], &types)?, results);
+        assert!(results.clone().all(|result| g.operands(result) == &ids[..len]));
+        g.verify()?;
+    }
+    g.replace(ids[255], ids[699])?;
+    assert_eq!(g.operands(first).last(), Some(&ids[699]));
+    g.verify()
+}
+
+#[test]
+fn a_node_is_listed_as_its_first_live_result_in_whatever_order_they_go() -> Outcome {
+    let mut rng = Rng::with_seed(5);
+    for _ in 0..50 {
+        let mut g = Graph::new();
+        let x = g.ins().param(0)?;
+        let mut live: Vec<_> = g.ins().region(&[], [], &[Type::I32; 6])?.collect();
+        let after = g.ins().param(1)?;
+        while !live.is_empty() {
+            assert_eq!((g.nodes().collect(), g.len()), (vec![x, live[0], after], 3));
+            g.replace(live.remove(rng.usize(..live.len())), x)?;
+        }
+        assert_eq!((g.nodes().collect(), g.len()), (vec![x, after], 2));
+        g.verify()?;
+    }
+    Ok(())
+}

@@ -1,6 +1,6 @@
 //! Each form of `constant` row is read, and is folded into.
 
-use node_catalog::Value;
+use node_catalog::{Type, Value};
 
 /// Folds `%k + %k`, and gives the line of the result.
 macro_rules! folded {
@@ -56,4 +56,27 @@ fn a_constant_is_a_splat_only_if_every_lane_is_equal() {
     assert_eq!(Value::from([1i32, 1, 2, 2]).to_string(), "i32x4 [1, 1, 2, 2]");
     assert_eq!(Value::from([-1i64; 2]).to_string(), "i64x2 -1");
     assert_eq!(Value::from([3i16, 3, 0]).to_string(), "i16x3 [3, 3, 0]");
+}
+
+mod scalars {
+    node_catalog::catalog! {
+        op Const { value: i64 } -> given [constant];
+        op Less (a: i32, b: i32) -> bool = a < b;
+        op Select (test: bool, a: i32, b: i32) -> i32 = if test { a } else { b };
+    }
+}
+
+#[test]
+fn an_integer_holds_a_bool_as_its_low_bit() -> Result<(), node_catalog::Error> {
+    let mut g = scalars::Graph::new();
+    let [one, two] = [1, 2].map(|value| g.ins().const_(value, Type::I32).unwrap());
+    let less = g.ins().less(one, two)?;
+    let select = g.ins().select(less, two, one)?;
+    assert_eq!(g.fold(select)?, two);
+    assert_eq!(g.resolve(less), g.ins().const_(1, Type::BOOL)?);
+    for (number, expected) in [(0, false), (1, true), (2, false), (-1, true)] {
+        let id = g.ins().const_(number, Type::BOOL)?;
+        assert_eq!(g.eval(id, &[])?, Value::from(expected));
+    }
+    Ok(())
 }
