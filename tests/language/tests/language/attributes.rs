@@ -85,6 +85,7 @@ spellings! {
     Texts texts (Vec<String>): ["a".to_owned()], Vec::new();
     Array array ([f32; 2]): [0.0, f32::NAN], [-0.0, f32::NAN];
     Tuple tuple ((u8, String)): (1, "a".into()), (2, "a".into());
+    Five five ((u8, i8, bool, char, f32)): (1, 2, true, 'a', 0.0), (1, 2, true, 'a', -0.0);
     Nested nested (Vec<Vec<(char, Lane)>>): [vec![('a', Lane::I8)]], [vec![]];
     Huge huge (i128): i128::MIN, 0;
     Index index (usize): 1, 2;
