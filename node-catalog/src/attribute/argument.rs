@@ -3,7 +3,7 @@
 use alloc::{boxed::Box, string::String, sync::Arc, vec::Vec};
 use core::hash::{Hash, Hasher};
 
-use super::containers::{Items, hash_items, same_items};
+use super::containers::Items;
 use super::field::{Codec, Held, Structural};
 use super::{Attribute, Scope};
 use crate::Type;
@@ -130,7 +130,7 @@ strings!(String, Box<str>, Arc<str>);
 macro_rules! lists {
     (@ [$($generics:tt)*] $ty:ty => $stored:ty) => {
         borrowed!([T: Attribute, $($generics)*] $ty => $stored, |this, stored, state, scope|
-            hash hash_items(&this[..], state), same same_items(&this[..], stored, scope),
+            hash T::hash_list(&this[..], state), same T::same_list(&this[..], stored, scope),
             owned <$stored>::from(&this[..]), items &this[..]);
     };
     ($($stored:ty),*) => {$(

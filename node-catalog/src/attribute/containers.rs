@@ -8,13 +8,13 @@ use super::{Attribute, Data, DataError, Schema, Scope};
 use crate::Type;
 
 #[inline]
-pub(super) fn hash_items<T: Attribute, H: Hasher>(items: &[T], state: &mut H) {
+pub(super) fn hash_each<T: Attribute, H: Hasher>(items: &[T], state: &mut H) {
     state.write_u32(items.len() as u32);
     items.iter().for_each(|item| item.hash_key(state));
 }
 
 #[inline]
-pub(super) fn same_items<T: Attribute>(items: &[T], others: &[T], scope: Scope) -> bool {
+pub(super) fn same_each<T: Attribute>(items: &[T], others: &[T], scope: Scope) -> bool {
     items.len() == others.len() && items.iter().zip(others).all(|(a, b)| a.same(b, scope))
 }
 
@@ -29,7 +29,7 @@ fn merge_each<T: Attribute>(items: &mut [T], others: &[T]) {
 
 /// Copies the items only if they may change and something else holds them too.
 fn merge_shared<T: Attribute>(items: &mut Arc<[T]>, others: &[T]) {
-    if !same_items(items, others, Scope::Everything) {
+    if !T::same_list(items, others, Scope::Everything) {
         merge_each(Arc::make_mut(items), others);
     }
 }
@@ -47,6 +47,7 @@ fn data_list<T: Attribute>(data: &Data) -> Result<Vec<T>, DataError> {
 
 macro_rules! containers {
     ($([$($generics:tt)*] $ty:ty: $schema:expr, items |$this:ident| $items:expr,
+       by $hash:path, $same:path,
        merge |$others:ident| $merge:expr, to $to:expr, from |$data:ident| $from:expr;)*) => {$(
         impl<T: Attribute, $($generics)*> Items<T> for $ty {
             #[inline]
@@ -62,12 +63,12 @@ macro_rules! containers {
             #[inline]
             fn hash_key<H: Hasher>(&self, state: &mut H) {
                 let $this = self;
-                hash_items::<T, H>($items, state);
+                $hash($items, state);
             }
 
             #[inline]
             fn same(&self, other: &Self, scope: Scope) -> bool {
-                same_items::<T>({ let $this = self; $items }, { let $this = other; $items }, scope)
+                $same({ let $this = self; $items }, { let $this = other; $items }, scope)
             }
 
             #[inline]
@@ -104,20 +105,21 @@ macro_rules! containers {
 }
 
 containers! {
-    [] Vec<T>: Schema::List(T::schema), items |this| this, merge |others| merge_each(this, others),
-        to list_data(this), from |data| data_list(data);
-    [] Box<[T]>: Schema::List(T::schema), items |this| this, merge |others| merge_each(this, others),
+    [] Vec<T>: Schema::List(T::schema), items |this| this, by T::hash_list, T::same_list,
+        merge |others| merge_each(this, others), to list_data(this), from |data| data_list(data);
+    [] Box<[T]>: Schema::List(T::schema), items |this| this, by T::hash_list, T::same_list,
+        merge |others| merge_each(this, others),
         to list_data(this), from |data| data_list(data).map(Into::into);
-    [] Arc<[T]>: Schema::List(T::schema), items |this| this,
+    [] Arc<[T]>: Schema::List(T::schema), items |this| this, by T::hash_list, T::same_list,
         merge |others| merge_shared(this, others),
         to list_data(this), from |data| data_list(data).map(Into::into);
     [const N: usize] [T; N]: Schema::Array(T::schema, N), items |this| this,
-        merge |others| merge_each(this, others), to list_data(this),
+        by T::hash_list, T::same_list, merge |others| merge_each(this, others), to list_data(this),
         from |data| data_list(data)?.try_into().map_err(|_| data.mismatch(&format!("a list of {N}")));
-    [] Box<T>: T::schema(), items |this| core::slice::from_ref(this),
+    [] Box<T>: T::schema(), items |this| core::slice::from_ref(&**this), by hash_each, same_each,
         merge |others| merge_each(core::slice::from_mut(&mut **this), others),
         to T::to_data(this), from |data| T::from_data(data).map(Box::new);
-    [] Option<T>: Schema::Option(T::schema), items |this| this.as_slice(),
+    [] Option<T>: Schema::Option(T::schema), items |this| this.as_slice(), by hash_each, same_each,
         merge |others| merge_each(this.as_mut_slice(), others),
         to Data::Option(this.as_ref().map(|inner| Box::new(inner.to_data()))),
         from |data| match data {

@@ -70,6 +70,20 @@ pub trait Attribute: Clone + Debug + Send + Sync + 'static {
 
     /// The form of [`Attribute::to_data`].
     fn schema() -> Schema;
+
+    // A list asks its items' type, so that numbers can be taken all at once.
+
+    #[doc(hidden)]
+    #[inline]
+    fn hash_list<H: Hasher>(items: &[Self], state: &mut H) {
+        containers::hash_each(items, state);
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    fn same_list(items: &[Self], others: &[Self], scope: Scope) -> bool {
+        containers::same_each(items, others, scope)
+    }
 }
 
 /// Which parts of two attributes to compare.

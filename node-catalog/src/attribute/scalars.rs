@@ -3,6 +3,8 @@
 use alloc::{borrow::Cow, boxed::Box, string::String, string::ToString, sync::Arc};
 use core::hash::{Hash, Hasher};
 
+use bytemuck::cast_slice;
+
 use super::field::Merged;
 use super::{Attribute, Data, DataError, Schema, Scope};
 use crate::{Lane, LaneType, Type, Value};
@@ -54,10 +56,26 @@ macro_rules! matching {
     };
 }
 
+/// The methods for lists of a type whose key is all of its bytes.
+macro_rules! plain_lists {
+    () => {
+        #[inline]
+        fn hash_list<H: Hasher>(items: &[Self], state: &mut H) {
+            state.write_u32(items.len() as u32);
+            state.write(cast_slice(items));
+        }
+
+        #[inline]
+        fn same_list(items: &[Self], others: &[Self], _: Scope) -> bool {
+            cast_slice::<_, u8>(items) == cast_slice::<_, u8>(others)
+        }
+    };
+}
+
 macro_rules! integers {
     ($($ty:ident as $lane:ident)*) => {
         keyed!($($ty: stringify!($ty), Schema::Scalar(<$lane>::LANE), key |this| *this,
-            to integer_data(*this), from |data| data_integer(data);)*);
+            to integer_data(*this), from |data| data_integer(data), plain_lists!{};)*);
     };
 }
 
@@ -78,11 +96,12 @@ integers!(u8 as u8 u16 as u16 u32 as u32 u64 as u64 u128 as u128 usize as u64);
 
 keyed! {
     bool: "bool", Schema::Scalar(Lane::Bool), key |this| *this,
-        to Data::Bool(*this), from |data| matching!(data, Data::Bool(value) => Some(*value));
+        to Data::Bool(*this), from |data| matching!(data, Data::Bool(value) => Some(*value)),
+        plain_lists!{};
     f32: "f32", Schema::Scalar(Lane::F32), key |this| this.to_bits(), to Data::F32(this.to_bits()),
-        from |data| matching!(data, Data::F32(bits) => Some(f32::from_bits(*bits)));
+        from |data| matching!(data, Data::F32(bits) => Some(f32::from_bits(*bits))), plain_lists!{};
     f64: "f64", Schema::Scalar(Lane::F64), key |this| this.to_bits(), to Data::F64(this.to_bits()),
-        from |data| matching!(data, Data::F64(bits) => Some(f64::from_bits(*bits)));
+        from |data| matching!(data, Data::F64(bits) => Some(f64::from_bits(*bits))), plain_lists!{};
     char: "one character", Schema::Char, key |this| *this, to Data::Text(this.to_string().into()),
         from |data| matching!(data, Data::Text(text) => text.parse().ok());
     Lane: "a lane", Schema::Lane, key |this| *this, to Data::Type(Type::scalar(*this)),
