@@ -3,7 +3,7 @@
 use alloc::{boxed::Box, format, sync::Arc, vec, vec::Vec};
 use core::hash::Hasher;
 
-use super::field::{Field, Merged};
+use super::field::{Codec, Field, Merged, Structural};
 use super::{Attribute, Data, DataError, Schema, Scope};
 use crate::Type;
 
@@ -34,15 +34,13 @@ fn merge_shared<T: Attribute>(items: &mut Arc<[T]>, others: &[T]) {
     }
 }
 
-fn list_data<T: Attribute>(items: &[T]) -> Data {
-    Data::List(items.iter().map(T::to_data).collect())
-}
-
-fn data_list<T: Attribute>(data: &Data) -> Result<Vec<T>, DataError> {
-    match data {
-        Data::List(items) => items.iter().map(T::from_data).collect(),
-        _ => Err(data.mismatch("a list")),
-    }
+pub(super) fn read_each<T: Attribute>(data: &Data) -> Result<Vec<T>, DataError> {
+    let mut items = Vec::with_capacity(data.list_len().ok_or_else(|| data.mismatch("a list"))?);
+    data.each_item(&mut |item| {
+        items.push(Structural::from_data(item)?);
+        Ok(())
+    })?;
+    Ok(items)
 }
 
 macro_rules! containers {
@@ -59,6 +57,7 @@ macro_rules! containers {
 
         impl<T: Attribute, $($generics)*> Attribute for $ty {
             // `MERGED` keeps its default: asking `T` would be a cycle in a recursive type.
+            const READS_NUMBERS: bool = true;
 
             #[inline]
             fn hash_key<H: Hasher>(&self, state: &mut H) {
@@ -106,25 +105,27 @@ macro_rules! containers {
 
 containers! {
     [] Vec<T>: Schema::List(T::schema), items |this| this, by T::hash_list, T::same_list,
-        merge |others| merge_each(this, others), to list_data(this), from |data| data_list(data);
+        merge |others| merge_each(this, others),
+        to T::list_to_data(this), from |data| T::list_from_data(data);
     [] Box<[T]>: Schema::List(T::schema), items |this| this, by T::hash_list, T::same_list,
         merge |others| merge_each(this, others),
-        to list_data(this), from |data| data_list(data).map(Into::into);
+        to T::list_to_data(this), from |data| T::list_from_data(data).map(Into::into);
     [] Arc<[T]>: Schema::List(T::schema), items |this| this, by T::hash_list, T::same_list,
         merge |others| merge_shared(this, others),
-        to list_data(this), from |data| data_list(data).map(Into::into);
+        to T::list_to_data(this), from |data| T::list_from_data(data).map(Into::into);
     [const N: usize] [T; N]: Schema::Array(T::schema, N), items |this| this,
-        by T::hash_list, T::same_list, merge |others| merge_each(this, others), to list_data(this),
-        from |data| data_list(data)?.try_into().map_err(|_| data.mismatch(&format!("a list of {N}")));
+        by T::hash_list, T::same_list, merge |others| merge_each(this, others),
+        to T::list_to_data(this), from |data| T::list_from_data(data)?.try_into()
+            .map_err(|_| data.mismatch(&format!("a list of {N}")));
     [] Box<T>: T::schema(), items |this| core::slice::from_ref(&**this), by hash_each, same_each,
         merge |others| merge_each(core::slice::from_mut(&mut **this), others),
-        to T::to_data(this), from |data| T::from_data(data).map(Box::new);
+        to T::to_data(this), from |data| Structural::from_data(data).map(Box::new);
     [] Option<T>: Schema::Option(T::schema), items |this| this.as_slice(), by hash_each, same_each,
         merge |others| merge_each(this.as_mut_slice(), others),
         to Data::Option(this.as_ref().map(|inner| Box::new(inner.to_data()))),
         from |data| match data {
-            Data::Option(inner) => inner.as_deref().map(T::from_data).transpose(),
-            bare => T::from_data(bare).map(Some),
+            Data::Option(inner) => inner.as_deref().map(Structural::from_data).transpose(),
+            bare => Structural::from_data(bare).map(Some),
         };
 }
 
@@ -132,6 +133,7 @@ macro_rules! tuples {
     ($(($($item:ident $index:tt),*))*) => {$(
         impl<$($item: Attribute),*> Attribute for ($($item,)*) {
             const MERGED: Merged = Merged::of(&[$($item::MERGED),*]);
+            const READS_NUMBERS: bool = true;
 
             #[inline]
             fn hash_key<H: Hasher>(&self, state: &mut H) {

@@ -5,7 +5,7 @@ use core::any::Any;
 use core::fmt::{self, Debug};
 use core::hash::{Hash, Hasher};
 
-use super::Attribute;
+use super::{Attribute, Numbers};
 use crate::value::write_lane;
 use crate::{Lane, Type, Value};
 
@@ -13,7 +13,7 @@ use crate::{Lane, Type, Value};
 pub type Fields = Vec<(Cow<'static, str>, Data)>;
 
 /// An attribute of any type. `Data::from(7u32)` and the like make one.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug)]
 pub enum Data {
     /// A `bool`.
     Bool(bool),
@@ -35,6 +35,9 @@ pub enum Data {
     Option(Option<Box<Data>>),
     /// A vector, slice or array.
     List(Vec<Data>),
+    /// What a vector, slice or array of numbers or `bool`s becomes. It equals the [`Data::List`] of the
+    /// same items, and either serves for the other.
+    Numbers(Numbers),
     /// A struct or tuple.
     Struct(Fields),
     /// A variant of an enum, by name.
@@ -57,6 +60,27 @@ impl Data {
         }
     }
 
+    /// The length of a list of either form.
+    pub(super) fn list_len(&self) -> Option<usize> {
+        match self {
+            Data::List(items) => Some(items.len()),
+            Data::Numbers(numbers) => Some(numbers.len()),
+            _ => None,
+        }
+    }
+
+    /// Visits the items of a list of either form.
+    pub(super) fn each_item(
+        &self,
+        visit: &mut dyn FnMut(&Data) -> Result<(), DataError>,
+    ) -> Result<(), DataError> {
+        match self {
+            Data::List(items) => items.iter().try_for_each(visit),
+            Data::Numbers(numbers) => numbers.iter().try_for_each(|item| visit(&item)),
+            _ => Ok(()),
+        }
+    }
+
     /// The error for finding this where `wanted` should be.
     #[cold]
     pub fn mismatch(&self, wanted: &str) -> DataError {
@@ -67,6 +91,7 @@ impl Data {
             Data::Type(ty) => format!("the type {ty}"),
             Data::Value(value) => format!("a constant of type {}", value.ty()),
             Data::List(items) => format!("a list of {}", items.len()),
+            Data::Numbers(numbers) => format!("a list of {}", numbers.len()),
             Data::Variant(name, _) => format!("`{name}`"),
             Data::F32(_) => "an f32".into(),
             Data::F64(_) => "an f64".into(),
@@ -79,6 +104,59 @@ impl Data {
     }
 }
 
+impl PartialEq for Data {
+    fn eq(&self, other: &Data) -> bool {
+        use Data::*;
+        match (self, other) {
+            (Bool(a), Bool(b)) => a == b,
+            (Int(a), Int(b)) => a == b,
+            (BigInt(a), BigInt(b)) => a == b,
+            (F32(a), F32(b)) => a == b,
+            (F64(a), F64(b)) => a == b,
+            (Text(a), Text(b)) => a == b,
+            (Type(a), Type(b)) => a == b,
+            (Value(a), Value(b)) => a == b,
+            (Option(a), Option(b)) => a == b,
+            (List(a), List(b)) => a == b,
+            (Numbers(a), Numbers(b)) => a.iter().eq(b.iter()),
+            (List(a), Numbers(b)) | (Numbers(b), List(a)) => {
+                a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| *a == b)
+            }
+            (Struct(a), Struct(b)) => a == b,
+            (Variant(name, a), Variant(other, b)) => name == other && a == b,
+            (Opaque(a), Opaque(b)) => a == b,
+            _ => false,
+        }
+    }
+}
+
+impl Eq for Data {}
+
+impl Hash for Data {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self.list_len() {
+            Some(len) => len.hash(state),
+            None => core::mem::discriminant(self).hash(state),
+        }
+        match self {
+            Data::Bool(value) => value.hash(state),
+            Data::Int(value) => value.hash(state),
+            Data::BigInt(value) => value.hash(state),
+            Data::F32(bits) => bits.hash(state),
+            Data::F64(bits) => bits.hash(state),
+            Data::Text(text) => text.hash(state),
+            Data::Type(ty) => ty.hash(state),
+            Data::Value(value) => value.hash(state),
+            Data::Option(inner) => inner.hash(state),
+            Data::List(items) => items.iter().for_each(|item| item.hash(state)),
+            Data::Numbers(numbers) => numbers.iter().for_each(|item| item.hash(state)),
+            Data::Struct(fields) => fields.hash(state),
+            Data::Variant(name, fields) => (name, fields).hash(state),
+            Data::Opaque(opaque) => opaque.hash(state),
+        }
+    }
+}
+
 /// Prints the text form, such as `Register {number: 3}` or `[1, 2]`.
 impl fmt::Display for Data {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -88,6 +166,10 @@ impl fmt::Display for Data {
 
 /// Where the text of [`Data`] goes. A printer has its own way with types and constants.
 pub(crate) trait DataWriter: fmt::Write {
+    fn write_integer(&mut self, value: i128) -> fmt::Result {
+        write!(self, "{value}")
+    }
+
     fn write_type(&mut self, ty: Type) -> fmt::Result {
         write!(self, "{ty}")
     }
@@ -102,7 +184,7 @@ impl DataWriter for fmt::Formatter<'_> {}
 pub(crate) fn write_data<W: DataWriter>(f: &mut W, data: &Data) -> fmt::Result {
     match data {
         Data::Bool(value) => write!(f, "{value}"),
-        Data::Int(value) => write!(f, "{value}"),
+        Data::Int(value) => f.write_integer(*value),
         Data::BigInt(value) => write!(f, "{value}"),
         Data::F32(bits) => write_lane(f, Lane::F32, (*bits).into()),
         Data::F64(bits) => write_lane(f, Lane::F64, (*bits).into()),
@@ -112,9 +194,10 @@ pub(crate) fn write_data<W: DataWriter>(f: &mut W, data: &Data) -> fmt::Result {
         Data::Option(None) => f.write_str("None"),
         Data::Option(Some(inner)) => {
             f.write_str("Some")?;
-            write_joined(f, "()", core::slice::from_ref(&**inner), write_data)
+            write_joined(f, "()", [&**inner], write_data)
         }
         Data::List(items) => write_joined(f, "[]", items, write_data),
+        Data::Numbers(numbers) => write_joined(f, "[]", numbers.iter(), |f, it| write_data(f, &it)),
         Data::Struct(fields) => write_fields(f, fields),
         Data::Variant(name, fields) => {
             f.write_str(name)?;
@@ -148,12 +231,14 @@ pub(crate) fn write_fields<W: DataWriter>(
 fn write_joined<W: DataWriter, T>(
     f: &mut W,
     brackets: &str,
-    items: &[T],
-    write: fn(&mut W, &T) -> fmt::Result,
+    items: impl IntoIterator<Item = T>,
+    write: impl Fn(&mut W, T) -> fmt::Result,
 ) -> fmt::Result {
     f.write_str(&brackets[..1])?;
-    for (index, item) in items.iter().enumerate() {
-        f.write_str(if index == 0 { "" } else { ", " })?;
+    for (index, item) in items.into_iter().enumerate() {
+        if index > 0 {
+            f.write_str(", ")?;
+        }
         write(f, item)?;
     }
     f.write_str(&brackets[1..])

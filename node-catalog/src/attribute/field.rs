@@ -124,7 +124,10 @@ impl<T: Attribute> Codec<T> for Structural {
     }
 
     fn from_data(data: &Data) -> Result<T, DataError> {
-        T::from_data(data)
+        if T::READS_NUMBERS {
+            return T::from_data(data);
+        }
+        T::from_data(data).or_else(|error| T::from_data(&data.unpacked().ok_or(error)?))
     }
 
     fn schema() -> Schema {

@@ -9,6 +9,7 @@ mod containers;
 pub(crate) mod data;
 #[doc(hidden)]
 pub(crate) mod field;
+mod numbers;
 #[doc(hidden)]
 pub(crate) mod peek;
 #[doc(hidden)]
@@ -18,9 +19,11 @@ pub(crate) mod require;
 mod scalars;
 mod schema;
 
+use alloc::vec::Vec;
 use core::{fmt::Debug, hash::Hasher};
 
 pub use data::{Data, DataError, Fields, Opaque};
+pub use numbers::Numbers;
 pub use schema::{FieldSchema, Schema, VariantSchema};
 
 use crate::Type;
@@ -38,6 +41,10 @@ use crate::Type;
 pub trait Attribute: Clone + Debug + Send + Sync + 'static {
     #[doc(hidden)]
     const MERGED: field::Merged = field::Merged::Anything;
+
+    /// Whether `from_data` is known to read [`Data::Numbers`].
+    #[doc(hidden)]
+    const READS_NUMBERS: bool = false;
 
     /// Hashes the parts that are in the key.
     fn hash_key<H: Hasher>(&self, state: &mut H);
@@ -64,6 +71,9 @@ pub trait Attribute: Clone + Debug + Send + Sync + 'static {
 
     /// The inverse of [`Attribute::to_data`].
     ///
+    /// If one that is written by hand refuses a [`Data::Numbers`], it is asked again with a
+    /// [`Data::List`]. `Vec::from_data` reads both, and saves that memory.
+    ///
     /// # Errors
     /// If `data` has another form, or is out of range.
     fn from_data(data: &Data) -> Result<Self, DataError>;
@@ -83,6 +93,16 @@ pub trait Attribute: Clone + Debug + Send + Sync + 'static {
     #[inline]
     fn same_list(items: &[Self], others: &[Self], scope: Scope) -> bool {
         containers::same_each(items, others, scope)
+    }
+
+    #[doc(hidden)]
+    fn list_to_data(items: &[Self]) -> Data {
+        Data::List(items.iter().map(Self::to_data).collect())
+    }
+
+    #[doc(hidden)]
+    fn list_from_data(data: &Data) -> Result<Vec<Self>, DataError> {
+        containers::read_each(data)
     }
 }
 

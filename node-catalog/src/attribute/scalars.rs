@@ -1,12 +1,13 @@
 //! [`Attribute`] for numbers, text, types and constants.
 
-use alloc::{borrow::Cow, boxed::Box, string::String, string::ToString, sync::Arc};
+use alloc::{borrow::Cow, boxed::Box, string::String, string::ToString, sync::Arc, vec::Vec};
 use core::hash::{Hash, Hasher};
 
 use bytemuck::cast_slice;
 
+use super::containers::read_each;
 use super::field::Merged;
-use super::{Attribute, Data, DataError, Schema, Scope};
+use super::{Attribute, Data, DataError, Numbers, Schema, Scope};
 use crate::{Lane, LaneType, Type, Value};
 
 /// Implements [`Attribute`] for types that are wholly keyed, by what `key` makes of them.
@@ -15,6 +16,7 @@ macro_rules! keyed {
        key |$this:ident| $key:expr, to $to:expr, from |$data:ident| $from:expr $(, $extra:item)?;)*) => {$(
         impl Attribute for $ty {
             const MERGED: Merged = Merged::Both;
+            const READS_NUMBERS: bool = true;
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn hash_key<H: Hasher>(&self, state: &mut H) {
@@ -56,9 +58,9 @@ macro_rules! matching {
     };
 }
 
-/// The methods for lists of a type whose key is all of its bytes.
-macro_rules! plain_lists {
-    () => {
+/// The methods for lists of numbers, which are stored as `$lane`.
+macro_rules! number_lists {
+    ($lane:ident) => {
         #[inline]
         fn hash_list<H: Hasher>(items: &[Self], state: &mut H) {
             state.write_u32(items.len() as u32);
@@ -69,13 +71,31 @@ macro_rules! plain_lists {
         fn same_list(items: &[Self], others: &[Self], _: Scope) -> bool {
             cast_slice::<_, u8>(items) == cast_slice::<_, u8>(others)
         }
+
+        #[inline]
+        fn list_to_data(items: &[Self]) -> Data {
+            Numbers::pack(items.iter().map(|&item| item as $lane))
+        }
+
+        #[inline]
+        fn list_from_data(data: &Data) -> Result<Vec<Self>, DataError> {
+            match data {
+                Data::Numbers(Numbers { lane, bytes })
+                    if *lane == $lane::LANE && size_of::<Self>() == size_of::<$lane>() =>
+                {
+                    let items = bytes.chunks_exact(size_of::<Self>());
+                    Ok(items.map(|bytes| <$lane as LaneType>::read(bytes) as Self).collect())
+                }
+                _ => read_each(data),
+            }
+        }
     };
 }
 
 macro_rules! integers {
     ($($ty:ident as $lane:ident)*) => {
         keyed!($($ty: stringify!($ty), Schema::Scalar(<$lane>::LANE), key |this| *this,
-            to integer_data(*this), from |data| data_integer(data), plain_lists!{};)*);
+            to integer_data(*this), from |data| data_integer(data), number_lists! { $lane };)*);
     };
 }
 
@@ -97,11 +117,13 @@ integers!(u8 as u8 u16 as u16 u32 as u32 u64 as u64 u128 as u128 usize as u64);
 keyed! {
     bool: "bool", Schema::Scalar(Lane::Bool), key |this| *this,
         to Data::Bool(*this), from |data| matching!(data, Data::Bool(value) => Some(*value)),
-        plain_lists!{};
+        number_lists! { bool };
     f32: "f32", Schema::Scalar(Lane::F32), key |this| this.to_bits(), to Data::F32(this.to_bits()),
-        from |data| matching!(data, Data::F32(bits) => Some(f32::from_bits(*bits))), plain_lists!{};
+        from |data| matching!(data, Data::F32(bits) => Some(f32::from_bits(*bits))),
+        number_lists! { f32 };
     f64: "f64", Schema::Scalar(Lane::F64), key |this| this.to_bits(), to Data::F64(this.to_bits()),
-        from |data| matching!(data, Data::F64(bits) => Some(f64::from_bits(*bits))), plain_lists!{};
+        from |data| matching!(data, Data::F64(bits) => Some(f64::from_bits(*bits))),
+        number_lists! { f64 };
     char: "one character", Schema::Char, key |this| *this, to Data::Text(this.to_string().into()),
         from |data| matching!(data, Data::Text(text) => text.parse().ok());
     Lane: "a lane", Schema::Lane, key |this| *this, to Data::Type(Type::scalar(*this)),

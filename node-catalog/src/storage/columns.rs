@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::listing::Entry;
 use super::{MAX_DEPTH, too_deep};
-use crate::attribute::{Data, Fields};
+use crate::attribute::{Data, Fields, Numbers};
 use crate::{NodeId, Type, Value};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,7 +18,7 @@ pub(super) struct Columns {
     /// Opcodes, attributes, variants and built-in types, each once.
     pub names: Vec<String>,
     pub words: Vec<u32>,
-    /// Strings, constants and long numbers.
+    /// Strings, constants, long numbers and lists of numbers.
     pub bytes: Vec<u8>,
 }
 
@@ -38,6 +38,7 @@ mod tag {
     pub const LIST: u32 = 11;
     pub const STRUCT: u32 = 12;
     pub const VARIANT: u32 = 13;
+    pub const NUMBERS: u32 = 14;
 }
 
 impl Columns {
@@ -158,6 +159,13 @@ impl Writer {
             Data::List(items) => {
                 self.word(tag::LIST);
                 self.list(items, Self::data);
+            }
+            Data::Numbers(numbers) if numbers.is_empty() => self.tagged(&[tag::LIST, 0], &[]),
+            Data::Numbers(numbers) => {
+                let narrowed = numbers.narrowed();
+                let numbers = narrowed.as_ref().unwrap_or(numbers);
+                self.tagged(&[tag::NUMBERS, numbers.len() as u32], &numbers.bytes);
+                self.ty(Type::scalar(numbers.lane));
             }
             Data::Struct(fields) => {
                 self.word(tag::STRUCT);
@@ -310,6 +318,14 @@ impl<'c> Reader<'c> {
                 let mut items = Vec::new();
                 self.list(&mut items, |this| this.data(depth + 1))?;
                 Data::List(items)
+            }
+            tag::NUMBERS if depth == MAX_DEPTH => return Err(too_deep()),
+            tag::NUMBERS => {
+                let (len, ty) = (self.word()? as usize, self.ty()?);
+                let lane = ty.lane().filter(|_| ty.is_scalar());
+                let lane = lane.ok_or_else(|| damaged(&format!("{ty} is not a kind of number")))?;
+                let bytes = self.bytes(len.saturating_mul(lane.bytes()))?.into();
+                Data::Numbers(Numbers { lane, bytes })
             }
             tag::STRUCT => Data::Struct(self.fields(depth + 1)?),
             tag::VARIANT => Data::Variant(self.owned_name()?, self.fields(depth + 1)?),

@@ -7,12 +7,12 @@ use alloc::{borrow::Cow, boxed::Box, format, string::String, string::ToString, v
 use core::fmt;
 
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
-use serde::ser::{self, SerializeMap};
+use serde::ser::{self, SerializeMap, SerializeSeq};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::lanes::parse_lane;
 use super::{MAX_DEPTH, too_deep};
-use crate::attribute::{Data, Fields};
+use crate::attribute::{Data, Fields, Numbers};
 use crate::{Lane, NodeId, Type, Value};
 
 /// A type as its name, or as `%3` if it is declared.
@@ -89,6 +89,11 @@ impl Serialize for Readable<'_> {
                 return serializer.collect_map([("$some", Readable(inner))]);
             }
             Data::List(items) => return serializer.collect_seq(items.iter().map(Readable)),
+            Data::Numbers(numbers) => {
+                let mut seq = serializer.serialize_seq(Some(numbers.len()))?;
+                numbers.iter().try_for_each(|item| seq.serialize_element(&Readable(&item)))?;
+                return seq.end();
+            }
             Data::Struct(fields) => return serialize_fields(None, fields, serializer),
             Data::Variant(name, fields) => return serialize_fields(Some(name), fields, serializer),
             Data::Opaque(_) => return Err(ser::Error::custom("an opaque attribute")),
@@ -159,8 +164,17 @@ impl<'de> Visitor<'de> for DataSeed {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<Data, A::Error> {
-        let items = core::iter::from_fn(|| seq.next_element_seed(self.inner()).transpose());
-        items.collect::<Result<_, _>>().map(Data::List)
+        let mut numbers = Numbers::new(Lane::U8);
+        while let Some(item) = seq.next_element_seed(self.inner())? {
+            if !numbers.push(&item) {
+                let mut items: Vec<_> = numbers.iter().chain([item]).collect();
+                while let Some(item) = seq.next_element_seed(self.inner())? {
+                    items.push(item);
+                }
+                return Ok(Data::List(items));
+            }
+        }
+        Ok(Data::Numbers(numbers))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Data, A::Error> {

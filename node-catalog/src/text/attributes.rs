@@ -5,11 +5,10 @@ use alloc::{boxed::Box, format, string::String, vec::Vec};
 use super::cursor::{Cursor, Token};
 use super::error::{Fault, Parse};
 use super::labels::{Labels, built_in_type};
-use crate::attribute::{Data, FieldSchema, Fields, Schema, VariantSchema};
+use crate::attribute::{Data, FieldSchema, Fields, Numbers, Schema, VariantSchema};
 use crate::storage::lanes::{parse_lane, spelling};
 use crate::storage::{MAX_DEPTH, too_deep};
-use crate::types::with_lane;
-use crate::{Lane, LaneType, Type, Value};
+use crate::{Lane, Type, Value};
 
 /// How many more bytes of large constants one text may write as a single lane. Without a limit, a
 /// short text could ask for any amount of memory. The printer keeps within it too.
@@ -69,10 +68,7 @@ impl<'t> AttributeParser<'_, 't, '_> {
             return Err(Fault::new(start..start + 1, too_deep()));
         }
         Ok(match schema {
-            &Schema::Scalar(lane) => {
-                let bytes = lane_bits(cursor, lane)?.to_le_bytes();
-                with_lane!(lane, T => T::read(&bytes[..lane.bytes()]).into())
-            }
+            &Schema::Scalar(lane) => Data::from_lane(lane, lane_bits(cursor, lane)?),
             Schema::Char | Schema::Text => Data::Text(cursor.string()?.into()),
             Schema::Lane => Data::Type(built_in_type(cursor)?),
             Schema::Type => Data::Type(self.labels.ty(cursor)?),
@@ -85,20 +81,26 @@ impl<'t> AttributeParser<'_, 't, '_> {
                 is_wrapped.then(|| cursor.expect(b')')).transpose()?;
                 Data::Option(Some(Box::new(inner)))
             }
-            Schema::List(item) | Schema::Array(item, _) => {
-                let (item, mut items) = (item(), Vec::new());
-                cursor.expect(b'[')?;
-                cursor.items(b']', |cursor| {
-                    self.data(cursor, &item, depth + 1).map(|data| items.push(data))
-                })?;
-                Data::List(items)
-            }
+            Schema::List(item) | Schema::Array(item, _) => self.list(cursor, &item(), depth + 1)?,
             Schema::Struct(fields) => Data::Struct(self.fields(cursor, fields, depth + 1)?),
             Schema::Enum(variants) => self.variant(cursor, variants, depth)?,
             Schema::Opaque => {
                 return Err(Fault::new(start..start + 1, "an opaque attribute cannot be read"));
             }
         })
+    }
+
+    /// `[item, item]`, whose items are at `depth`.
+    fn list(&mut self, cursor: &mut Cursor<'t>, item: &Schema, depth: usize) -> Parse<Data> {
+        cursor.expect(b'[')?;
+        if let (&Schema::Scalar(lane), ..=MAX_DEPTH) = (item, depth) {
+            let mut numbers = Numbers::new(lane);
+            cursor.items(b']', |cursor| lane_bits(cursor, lane).map(|it| numbers.push_bits(it)))?;
+            return Ok(Data::Numbers(numbers));
+        }
+        let mut items = Vec::new();
+        cursor.items(b']', |cursor| self.data(cursor, item, depth).map(|data| items.push(data)))?;
+        Ok(Data::List(items))
     }
 
     fn variant(

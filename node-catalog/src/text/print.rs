@@ -185,6 +185,13 @@ impl Write for Printer<'_> {
 }
 
 impl DataWriter for Printer<'_> {
+    fn write_integer(&mut self, value: i128) -> fmt::Result {
+        match i64::try_from(value) {
+            Ok(short) => self.write_str(itoa::Buffer::new().format(short)),
+            Err(_) => write!(self, "{value}"),
+        }
+    }
+
     fn write_type(&mut self, ty: Type) -> fmt::Result {
         let Some(NodeId(number)) = ty.node() else { return write!(self, "{ty}") };
         self.name(number);

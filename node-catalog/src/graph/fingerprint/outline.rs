@@ -3,10 +3,10 @@
 //! A label hashes bytes that can be read back in only one way and are the same on every machine:
 //! names instead of indices, little-endian numbers, and a length before every list.
 
-use alloc::{vec, vec::Vec};
+use alloc::{boxed::Box, vec, vec::Vec};
 use core::hash::{Hash, Hasher};
 
-use xxhash_rust::xxh3::xxh3_128;
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_128};
 
 use crate::attribute::Fields;
 use crate::table::Count;
@@ -46,7 +46,7 @@ impl Outline {
         // By an id that is still live, since a replaced one means its replacement.
         for node in nodes.into_iter().filter_map(|first| graph.store.handle(first)) {
             label.describe(graph, node);
-            outline.labels.push(xxh3_128(&label.bytes));
+            outline.labels.push(label.digest());
             outline
                 .edges
                 .extend(graph.operands(node).iter().chain(&label.types).map(|&id| edge(id)));
@@ -83,6 +83,8 @@ fn commutative_positions(graph: &AnyGraph, id: NodeId) -> [u32; 2] {
 /// All of a node but its edges.
 #[derive(Default)]
 struct Label {
+    /// The hash of what came before `bytes`, in a long label.
+    earlier: Option<Box<Xxh3Default>>,
     bytes: Vec<u8>,
     /// The nodes of the declared types that it mentions.
     types: Vec<NodeId>,
@@ -90,6 +92,7 @@ struct Label {
 
 impl Label {
     fn describe(&mut self, graph: &AnyGraph, id: NodeId) {
+        self.earlier = None;
         self.bytes.clear();
         self.types.clear();
         let node = graph.expect_node(id);
@@ -102,6 +105,12 @@ impl Label {
         self.write_usize(results.len());
         results.iter().for_each(|&ty| self.ty(ty));
         self.fields(&graph.stored_attributes(id));
+    }
+
+    fn digest(&self) -> u128 {
+        let Some(mut hash) = self.earlier.clone() else { return xxh3_128(&self.bytes) };
+        hash.update(&self.bytes);
+        hash.digest128()
     }
 
     fn text(&mut self, text: &str) {
@@ -157,6 +166,16 @@ impl Label {
                 self.tag(b'[').write_usize(items.len());
                 items.iter().for_each(|item| self.data(item));
             }
+            Data::Numbers(numbers) => {
+                self.tag(b'[').write_usize(numbers.len());
+                for item in numbers.iter() {
+                    self.data(&item);
+                    if self.bytes.len() > 1 << 14 {
+                        self.earlier.get_or_insert_default().update(&self.bytes);
+                        self.bytes.clear();
+                    }
+                }
+            }
             Data::Struct(fields) => self.tag(b'{').fields(fields),
             Data::Variant(name, fields) => {
                 self.tag(b'v').text(name);
@@ -188,7 +207,7 @@ impl Hasher for Label {
     }
 
     fn finish(&self) -> u64 {
-        xxh3_128(&self.bytes) as u64
+        self.digest() as u64
     }
 
     little_endian! {
