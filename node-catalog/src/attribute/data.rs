@@ -194,10 +194,12 @@ pub(crate) fn write_data<W: DataWriter>(f: &mut W, data: &Data) -> fmt::Result {
         Data::Option(None) => f.write_str("None"),
         Data::Option(Some(inner)) => {
             f.write_str("Some")?;
-            write_joined(f, "()", [&**inner], write_data)
+            write_joined(f, b"()", [&**inner], write_data)
         }
-        Data::List(items) => write_joined(f, "[]", items, write_data),
-        Data::Numbers(numbers) => write_joined(f, "[]", numbers.iter(), |f, it| write_data(f, &it)),
+        Data::List(items) => write_joined(f, b"[]", items, write_data),
+        Data::Numbers(numbers) => {
+            write_joined(f, b"[]", numbers.iter(), |f, it| write_data(f, &it))
+        }
         Data::Struct(fields) => write_fields(f, fields),
         Data::Variant(name, fields) => {
             f.write_str(name)?;
@@ -218,9 +220,9 @@ pub(crate) fn write_fields<W: DataWriter>(
 ) -> fmt::Result {
     match fields.first() {
         Some((first, _)) if first == "0" => {
-            write_joined(f, "()", fields, |f, (_, data)| write_data(f, data))
+            write_joined(f, b"()", fields, |f, (_, data)| write_data(f, data))
         }
-        _ => write_joined(f, "{}", fields, |f, (name, data)| {
+        _ => write_joined(f, b"{}", fields, |f, (name, data)| {
             f.write_str(name)?;
             f.write_str(": ")?;
             write_data(f, data)
@@ -230,18 +232,18 @@ pub(crate) fn write_fields<W: DataWriter>(
 
 fn write_joined<W: DataWriter, T>(
     f: &mut W,
-    brackets: &str,
+    &[open, close]: &[u8; 2],
     items: impl IntoIterator<Item = T>,
     write: impl Fn(&mut W, T) -> fmt::Result,
 ) -> fmt::Result {
-    f.write_str(&brackets[..1])?;
+    f.write_char(open.into())?;
     for (index, item) in items.into_iter().enumerate() {
         if index > 0 {
             f.write_str(", ")?;
         }
         write(f, item)?;
     }
-    f.write_str(&brackets[1..])
+    f.write_char(close.into())
 }
 
 impl<T: Attribute> From<T> for Data {

@@ -288,7 +288,7 @@ pub trait AnyPool {
     fn merge(&mut self, into: u32, from: u32);
     fn each_type(&self, index: u32, visit: &mut dyn FnMut(Type));
     fn replace_by_last(&mut self, index: u32);
-    fn to_fields(&self, index: u32, names: &[AttributeInfo]) -> Fields;
+    fn append_fields(&self, index: u32, names: &[AttributeInfo], fields: &mut Fields);
     fn schemas(&self, names: &[AttributeInfo]) -> Vec<FieldSchema>;
     fn push_data(
         &mut self,
@@ -302,7 +302,13 @@ pub trait AnyPool {
 }
 
 impl dyn AnyPool + '_ {
-    /// `fields` are as [`AnyPool::to_fields`] gives them.
+    pub(crate) fn to_fields(&self, index: u32, names: &[AttributeInfo]) -> Fields {
+        let mut fields = Vec::with_capacity(names.len());
+        self.append_fields(index, names, &mut fields);
+        fields
+    }
+
+    /// `fields` are as `to_fields` gives them.
     pub(crate) fn set_fields(
         &mut self,
         index: u32,
@@ -366,10 +372,8 @@ impl<L: FieldList> AnyPool for Pool<L> {
         }
     }
 
-    fn to_fields(&self, index: u32, names: &[AttributeInfo]) -> Fields {
-        let mut fields = Vec::with_capacity(names.len());
-        L::to_fields(self.at(index), names, &mut fields);
-        fields
+    fn append_fields(&self, index: u32, names: &[AttributeInfo], fields: &mut Fields) {
+        L::to_fields(self.at(index), names, fields);
     }
 
     fn schemas(&self, names: &[AttributeInfo]) -> Vec<FieldSchema> {

@@ -4,7 +4,9 @@
 //! `words` has the roots, then each node: its opcode's name, with a bit that says whether it has more
 //! than operands; its operands, as distances back; and then that more. A list starts with its length.
 
-use alloc::{borrow::Cow, boxed::Box, format, string::String, string::ToString, vec::Vec};
+use alloc::borrow::{Cow, ToOwned};
+use alloc::{boxed::Box, format, string::String, string::ToString, vec, vec::Vec};
+use core::mem::take;
 
 use serde::{Deserialize, Serialize};
 
@@ -58,10 +60,15 @@ impl Columns {
     }
 }
 
+/// The address and length of a static name, or else zero and a built-in type.
+type Shortcut = (usize, usize);
+
 #[derive(Default)]
 pub(super) struct Writer {
     pub columns: Columns,
     positions: hashbrown::HashMap<String, u32, foldhash::fast::RandomState>,
+    /// A quicker way to the same positions.
+    shortcuts: hashbrown::HashMap<Shortcut, u32, foldhash::fast::RandomState>,
     /// The number of the next result.
     pub next: u32,
 }
@@ -73,6 +80,30 @@ impl Writer {
             names.push(name.into());
             names.len() as u32 - 1
         })
+    }
+
+    #[inline]
+    fn name_by(&mut self, shortcut: Shortcut, name: &dyn ToString) -> u32 {
+        match self.shortcuts.get(&shortcut) {
+            Some(&position) => position,
+            None => self.add_shortcut(shortcut, name),
+        }
+    }
+
+    #[cold]
+    fn add_shortcut(&mut self, shortcut: Shortcut, name: &dyn ToString) -> u32 {
+        let position = self.name(&name.to_string());
+        self.shortcuts.insert(shortcut, position);
+        position
+    }
+
+    #[expect(clippy::ptr_arg, reason = "only a borrowed name keeps its address")]
+    fn write_name(&mut self, name: &Cow<'static, str>) {
+        let position = match name {
+            Cow::Borrowed(name) => self.name_by((name.as_ptr().addr(), name.len()), name),
+            Cow::Owned(name) => self.name(name),
+        };
+        self.word(position);
     }
 
     #[inline]
@@ -90,15 +121,21 @@ impl Writer {
         self.list(numbers, |this, &number| this.word(number));
     }
 
+    /// Writes what every node has.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn start_node(&mut self, name: u32, has_more: bool, operands: &[u32], results: usize) {
+        self.word(name << 1 | u32::from(has_more));
+        self.list(operands, |this, &number| this.word(this.next.wrapping_sub(number)));
+        self.next += results as u32;
+    }
+
     /// Writes a node whose results are numbered from `next`.
     #[inline]
     pub fn node(&mut self, opcode_name: u32, entry: &Entry) {
-        let Entry { results, operands, counts, attributes, types, ahead } = entry;
+        let Entry { results, operands, counts, attributes, types, ahead, .. } = entry;
         let extras = counts.len() + attributes.len() + types.len() + ahead.len();
         let has_more = extras > 0 || results.len() != 1;
-        self.word(opcode_name << 1 | u32::from(has_more));
-        self.list(operands, |this, &number| this.word(this.next.wrapping_sub(number)));
-        self.next += results.iter().flatten().count() as u32;
+        self.start_node(opcode_name, has_more, operands, results.iter().flatten().count());
         if has_more {
             self.list(results, |this, result| this.word(result.is_some().into()));
             self.numbers(counts);
@@ -114,19 +151,19 @@ impl Writer {
     fn ty(&mut self, ty: Type) {
         let word = match ty.node() {
             Some(NodeId(number)) => number << 1 | 1,
-            None => self.name(&ty.to_string()) << 1,
+            None => self.name_by((0, ty.0 as usize), &ty) << 1,
         };
         self.word(word);
     }
 
     pub fn fields(&mut self, fields: &[(Cow<'static, str>, Data)]) {
         self.list(fields, |this, (name, data)| {
-            let name = this.name(name);
-            this.word(name);
+            this.write_name(name);
             this.data(data);
         });
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn tagged(&mut self, words: &[u32], bytes: &[u8]) {
         self.columns.words.extend_from_slice(words);
         self.columns.bytes.extend_from_slice(bytes);
@@ -172,8 +209,8 @@ impl Writer {
                 self.fields(fields);
             }
             Data::Variant(name, fields) => {
-                let name = self.name(name);
-                self.tagged(&[tag::VARIANT, name], &[]);
+                self.word(tag::VARIANT);
+                self.write_name(name);
                 self.fields(fields);
             }
             Data::Opaque(_) => unreachable!("`check_storable` refuses opaque attributes"),
@@ -185,8 +222,21 @@ pub(super) struct Reader<'c> {
     names: &'c [String],
     words: &'c [u32],
     bytes: &'c [u8],
+    /// The types among the names, once they are parsed.
+    types: Vec<Option<Type>>,
     /// The number of the next result.
     pub next: u32,
+}
+
+/// The first word of a node.
+#[derive(Clone, Copy)]
+pub(super) struct Head(u32);
+
+impl Head {
+    /// The position of its opcode's name.
+    pub fn name(self) -> u32 {
+        self.0 >> 1
+    }
 }
 
 type Read<T> = Result<T, String>;
@@ -196,12 +246,17 @@ fn damaged(what: &str) -> String {
     format!("the data is damaged: {what}")
 }
 
+#[cold]
+fn too_long(len: usize) -> String {
+    damaged(&format!("a list of {len} is longer than what is left"))
+}
+
 impl<'c> Reader<'c> {
     /// A field's name is copied at each use, so a long one could multiply a file's size.
     const LONGEST_NAME: usize = 1024;
 
     pub fn new(Columns { names, words, bytes }: &'c Columns) -> Self {
-        Reader { names, words, bytes, next: 0 }
+        Reader { names, words, bytes, types: vec![None; names.len()], next: 0 }
     }
 
     pub fn is_done(&self) -> bool {
@@ -229,9 +284,18 @@ impl<'c> Reader<'c> {
         }
     }
 
-    fn owned_name(&mut self) -> Read<Cow<'static, str>> {
+    fn read_name(&mut self, slot: &mut Cow<'static, str>) -> Read<()> {
         let position = self.word()?;
-        self.name(position).map(|name| String::from(name).into())
+        self.name(position).map(|name| name.clone_into(slot.to_mut()))
+    }
+
+    /// The length of a list whose items take a word or more.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn len(&mut self) -> Read<usize> {
+        match self.word()? as usize {
+            len if len <= self.words.len() => Ok(len),
+            len => Err(too_long(len)),
+        }
     }
 
     /// Reserves nothing by the stated length, so a false one costs no more than the data has.
@@ -241,11 +305,10 @@ impl<'c> Reader<'c> {
         items: &mut Vec<T>,
         mut read: impl FnMut(&mut Self) -> Read<T>,
     ) -> Read<()> {
-        let len = self.word()?;
-        if len as usize > self.words.len() {
-            return Err(damaged(&format!("a list of {len} is longer than what is left")));
+        for _ in 0..self.len()? {
+            items.push(read(self)?);
         }
-        (0..len).try_for_each(|_| read(self).map(|item| items.push(item)))
+        Ok(())
     }
 
     pub fn numbers(&mut self) -> Read<Vec<u32>> {
@@ -253,22 +316,26 @@ impl<'c> Reader<'c> {
         self.list(&mut numbers, Self::word).map(|()| numbers)
     }
 
-    /// Fills `entry` with the next node, and gives the position of its opcode's name.
     #[inline]
-    pub fn node(&mut self, entry: &mut Entry) -> Read<u32> {
+    pub fn head(&mut self) -> Read<Head> {
+        self.word().map(Head)
+    }
+
+    /// Fills `entry` with the rest of a node.
+    #[inline]
+    pub fn node(&mut self, Head(head): Head, entry: &mut Entry) -> Read<()> {
         entry.clear();
-        let head = self.word()?;
         self.list(&mut entry.operands, |this| Ok(this.next.wrapping_sub(this.word()?)))?;
         if head & 1 == 0 {
             entry.results.push(Some(self.take_number()));
-            return Ok(head >> 1);
+            entry.attributes.clear();
+            return Ok(());
         }
         self.list(&mut entry.results, |this| Ok((this.word()? != 0).then(|| this.take_number())))?;
         self.list(&mut entry.counts, Self::word)?;
-        entry.attributes = self.fields(1)?;
+        self.fields(&mut entry.attributes, 1)?;
         self.list(&mut entry.types, Self::ty)?;
-        self.list(&mut entry.ahead, |this| Ok((this.word()?, this.ty()?)))?;
-        Ok(head >> 1)
+        self.list(&mut entry.ahead, |this| Ok((this.word()?, this.ty()?)))
     }
 
     #[inline]
@@ -281,20 +348,40 @@ impl<'c> Reader<'c> {
     fn ty(&mut self) -> Read<Type> {
         match self.word()? {
             word if word & 1 != 0 => Ok(Type::declared_by(NodeId(word >> 1))),
-            word => self.name(word >> 1)?.parse::<Type>().map_err(|error| error.to_string()),
+            word if let Some(&Some(ty)) = self.types.get(word as usize >> 1) => Ok(ty),
+            word => {
+                let ty =
+                    self.name(word >> 1)?.parse::<Type>().map_err(|error| error.to_string())?;
+                Ok(*self.types[word as usize >> 1].insert(ty))
+            }
         }
     }
 
-    pub fn fields(&mut self, depth: usize) -> Read<Fields> {
-        let mut fields = Fields::new();
-        self.list(&mut fields, |this| Ok((this.owned_name()?, this.data(depth)?))).map(|()| fields)
+    /// Reads over `fields`, and so allocates nothing if they have the same shape already.
+    pub fn fields(&mut self, fields: &mut Fields, depth: usize) -> Read<()> {
+        let len = self.len()?;
+        fields.truncate(len);
+        for position in 0..len {
+            if position == fields.len() {
+                fields.push((Cow::default(), Data::Option(None)));
+            }
+            let (name, data) = &mut fields[position];
+            self.read_name(name)?;
+            self.data(data, depth)?;
+        }
+        Ok(())
     }
 
-    fn data(&mut self, depth: usize) -> Read<Data> {
+    fn new_data(&mut self, depth: usize) -> Read<Data> {
+        let mut data = Data::Option(None);
+        self.data(&mut data, depth).map(|()| data)
+    }
+
+    fn data(&mut self, slot: &mut Data, depth: usize) -> Read<()> {
         if depth > MAX_DEPTH {
             return Err(too_deep());
         }
-        Ok(match self.word()? {
+        *slot = match self.word()? {
             tag::BOOL => Data::Bool(self.word()? != 0),
             tag::SMALL_INT => Data::Int(self.word()?.into()),
             tag::INT => Data::Int(i128::from_le_bytes(self.array()?)),
@@ -313,10 +400,10 @@ impl<'c> Reader<'c> {
                 Data::Value(value.map_err(|error| error.to_string())?)
             }
             tag::NONE => Data::Option(None),
-            tag::SOME => Data::Option(Some(Box::new(self.data(depth + 1)?))),
+            tag::SOME => Data::Option(Some(Box::new(self.new_data(depth + 1)?))),
             tag::LIST => {
                 let mut items = Vec::new();
-                self.list(&mut items, |this| this.data(depth + 1))?;
+                self.list(&mut items, |this| this.new_data(depth + 1))?;
                 Data::List(items)
             }
             tag::NUMBERS if depth == MAX_DEPTH => return Err(too_deep()),
@@ -327,9 +414,22 @@ impl<'c> Reader<'c> {
                 let bytes = self.bytes(len.saturating_mul(lane.bytes()))?.into();
                 Data::Numbers(Numbers { lane, bytes })
             }
-            tag::STRUCT => Data::Struct(self.fields(depth + 1)?),
-            tag::VARIANT => Data::Variant(self.owned_name()?, self.fields(depth + 1)?),
+            tag::STRUCT => {
+                let mut fields = if let Data::Struct(old) = slot { take(old) } else { Vec::new() };
+                self.fields(&mut fields, depth + 1)?;
+                Data::Struct(fields)
+            }
+            tag::VARIANT => {
+                let (mut name, mut fields) = match slot {
+                    Data::Variant(name, fields) => (take(name), take(fields)),
+                    _ => Default::default(),
+                };
+                self.read_name(&mut name)?;
+                self.fields(&mut fields, depth + 1)?;
+                Data::Variant(name, fields)
+            }
             _ => return Err(damaged("an attribute is of no known kind")),
-        })
+        };
+        Ok(())
     }
 }

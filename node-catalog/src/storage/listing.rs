@@ -7,7 +7,6 @@ use alloc::{borrow::Cow, format, string::String, vec, vec::Vec};
 
 use super::{MAX_DEPTH, too_deep};
 use crate::attribute::{Data, DataError, Fields};
-use crate::graph::draft::Draft;
 use crate::graph::order::Order;
 use crate::table::OpcodeInfo;
 use crate::{AnyGraph, Error, ErrorKind, NodeId, NodeMap, Type};
@@ -33,6 +32,8 @@ pub(crate) struct Entry {
     pub types: Vec<Type>,
     /// The operands that are defined later, with their types.
     pub ahead: Vec<(u32, Type)>,
+    /// The type of every operand, if [`Listing::read`] found that any is defined later.
+    pub operand_types: Vec<Type>,
 }
 
 const UNNUMBERED: u32 = u32::MAX;
@@ -94,40 +95,77 @@ impl<'g> Listing<'g> {
         self.numbers[id.index()]
     }
 
-    pub fn numbered_type(&self, ty: Type) -> Type {
+    fn numbered_type(&self, ty: Type) -> Type {
         ty.node().map_or(ty, |id| Type::declared_by(NodeId(self.number(id))))
     }
 
-    /// Fills `entry` with one of the listed nodes, and leaves that node's own ids in `draft`, in the
-    /// same order.
-    pub fn read(
+    /// The opcode and operands of a node that is only an opcode and a few earlier operands, as most are.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn plain<'n>(
         &self,
-        first: NodeId,
-        draft: &mut Draft,
-        entry: &mut Entry,
-    ) -> Result<OpcodeInfo, Error> {
-        let store = &self.graph.store;
-        let row = store.record(first).row().ok_or(ErrorKind::Placeholder(first))?;
-        let opcode = store.table.opcode_at(row.into());
-        draft.load(store, first, opcode.signature());
-        // Loading orders these by their new ids.
-        let pair = draft.commutative_pair().map(|(a, b)| (draft.words[a], draft.words[b]));
-        if pair.is_some_and(|(a, b)| self.number(a) > self.number(b)) {
-            draft.swap_commutative();
+        id: NodeId,
+        numbers: &'n mut [u32; 3],
+    ) -> Option<(OpcodeInfo, &'n [u32])> {
+        let record = self.graph.store.record(id);
+        let opcode = self.graph.table().opcode_at(record.row()?.into());
+        if opcode.signature().storage.plain == u8::MAX || self.graph.is_cyclic(id) {
+            return None;
         }
+        let operands = self.graph.store.operands(record);
+        numbers.iter_mut().zip(operands).for_each(|(number, &id)| *number = self.number(id));
+        if let Some((a, b)) = opcode.commutative() {
+            (numbers[a], numbers[b]) = (numbers[a].min(numbers[b]), numbers[a].max(numbers[b]));
+        }
+        Some((opcode, &numbers[..operands.len()]))
+    }
+
+    /// Fills `entry` with one of the listed nodes.
+    pub fn read(&self, first: NodeId, entry: &mut Entry) -> Result<OpcodeInfo, Error> {
+        let store = &self.graph.store;
+        let record = store.record(first);
+        let Some(row) = record.row() else { return Err(ErrorKind::Placeholder(first).into()) };
+        let opcode = store.table.opcode_at(row.into());
+        let signature = opcode.signature();
+        let (operands, words) = (store.operands(record), store.key_words(record, signature));
 
         entry.clear();
-        entry.results.extend(store.ids(first).map(|id| store.is_live(id).then(|| self.number(id))));
-        entry.operands.extend(draft.operands().iter().map(|&id| self.number(id)));
-        entry.counts.extend(draft.words[draft.len..].iter().map(|count| count.0));
-        entry.types.extend(draft.given().iter().map(|&ty| self.numbered_type(ty)));
-        let own = entry.results.iter().flatten().next().copied().unwrap_or(UNNUMBERED);
-        let typed = entry.operands.iter().zip(&draft.types).filter(|&(&number, _)| number >= own);
-        entry.ahead.extend(typed.map(|(&number, &ty)| (number, self.numbered_type(ty))));
+        let mut own = UNNUMBERED;
+        for id in store.ids(first) {
+            let number = store.is_live(id).then(|| self.number(id));
+            own = own.min(number.unwrap_or(own));
+            entry.results.push(number);
+        }
+        let mut latest = None;
+        for &id in operands {
+            latest = latest.max(Some(self.number(id)));
+            entry.operands.push(self.number(id));
+        }
+        words[operands.len()..].iter().for_each(|count| entry.counts.push(count.0));
+        if signature.storage.given != 0 {
+            signature.given(store.result_types(first)).for_each(|ty| entry.types.push(ty));
+        }
 
-        if !opcode.attributes().is_empty() {
-            entry.attributes = self.graph.stored_attributes(first);
+        // Loading orders these by their new ids.
+        let start = |operand: u8| signature.span(words, operands.len(), operand.into()).start;
+        let pair = signature.commutative.map(|(a, b)| (start(a), start(b)));
+        let swap = pair.filter(|&(a, b)| entry.operands[a] > entry.operands[b]);
+        swap.inspect(|&(a, b)| entry.operands.swap(a, b));
+        if latest >= Some(own) {
+            let Entry { operands: numbers, operand_types: types, ahead, .. } = entry;
+            *types = operands.iter().map(|&id| self.numbered_type(store.record(id).ty)).collect();
+            swap.inspect(|&(a, b)| types.swap(a, b));
+            let typed = numbers.iter().copied().zip(types.iter().copied());
+            ahead.extend(typed.filter(|&(number, _)| number >= own));
+        }
+
+        entry.attributes.clear();
+        if let Some(pool) = signature.storage.pool {
+            let entries = self.graph.pools.at(pool);
+            entries.append_fields(record.attributes(), signature.attributes, &mut entry.attributes);
             check_storable(opcode, &entry.attributes)?;
+        }
+        if store.has_declared_types {
+            entry.types.iter_mut().for_each(|ty| *ty = self.numbered_type(*ty));
             for (_, data) in &mut entry.attributes {
                 data.map_types(&mut |ty| self.numbered_type(ty));
             }
@@ -137,12 +175,12 @@ impl<'g> Listing<'g> {
 }
 
 impl Entry {
+    /// Leaves the attributes, so that their allocations can be used again.
     #[inline]
     pub fn clear(&mut self) {
         self.results.clear();
         self.operands.clear();
         self.counts.clear();
-        self.attributes.clear();
         self.types.clear();
         self.ahead.clear();
     }

@@ -130,8 +130,10 @@ pub fn deserialize_parts<'de, Id: Deserialize<'de>, D: Deserializer<'de>>(
         } else {
             let (op, operands, counts, columns, types): (_, _, _, Option<Columns>, _) =
                 Deserialize::deserialize(deserializer)?;
-            let fields = columns.map(|columns| Reader::new(&columns).fields(1)).transpose();
-            let attributes = AttributeMap(fields.map_err(de::Error::custom)?.unwrap_or_default());
+            let mut attributes = AttributeMap::default();
+            if let Some(columns) = columns {
+                Reader::new(&columns).fields(&mut attributes.0, 1).map_err(de::Error::custom)?;
+            }
             ReadableParts { op, operands, counts, attributes, types }
         };
     let opcode = table.opcode(&op).map_err(de::Error::custom)?;

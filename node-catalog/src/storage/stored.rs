@@ -9,7 +9,8 @@ use super::listing::{Entry, Listing, check_loadable};
 use super::loader::{Label, Loader, Unfinished};
 use super::readable::{AttributeMap, TypeName};
 use super::{FORMAT_VERSION, check_version};
-use crate::graph::draft::{Draft, Request};
+use crate::attribute::Fields;
+use crate::graph::draft::Request;
 use crate::table::OpcodeInfo;
 use crate::{AnyGraph, Catalog, Error, ErrorKind, Graph, NodeId, Type};
 
@@ -48,14 +49,20 @@ impl Stored {
     /// cycle.
     pub fn new(graph: &AnyGraph, roots: &[NodeId]) -> Result<Stored, Error> {
         let listing = Listing::new(graph, roots)?;
-        let (mut writer, mut draft, mut entry) =
-            (Writer::default(), Draft::new(), Entry::default());
+        let (mut writer, mut entry) = (Writer::default(), Entry::default());
         let mut names = vec![None; graph.table().opcodes().len()];
+        let mut name = |writer: &mut Writer, opcode: OpcodeInfo| {
+            *names[opcode.index()].get_or_insert_with(|| writer.name(opcode.name()))
+        };
         writer.numbers(&listing.roots);
         for &first in &listing.order {
-            let opcode = listing.read(first, &mut draft, &mut entry)?;
-            let name = *names[opcode.index()].get_or_insert_with(|| writer.name(opcode.name()));
-            writer.node(name, &entry);
+            if let Some((opcode, operands)) = listing.plain(first, &mut [0; 3]) {
+                let name = name(&mut writer, opcode);
+                writer.start_node(name, false, operands, 1);
+            } else {
+                let name = name(&mut writer, listing.read(first, &mut entry)?);
+                writer.node(name, &entry);
+            }
         }
         Ok(Stored::seal(writer.columns))
     }
@@ -88,20 +95,25 @@ fn load(graph: &mut AnyGraph, columns: &Columns) -> Result<Vec<NodeId>, String> 
     let (table, mut reader, mut entry) = (graph.table(), Reader::new(columns), Entry::default());
     let mut nodes =
         NodeLoader { loader: Loader::new(graph), operands: Vec::new(), bound: columns.words.len() };
-    let mut opcodes = vec![None; columns.names.len()];
+    // Each opcode keeps its last attributes, which mostly have the shape of its next.
+    let mut opcodes: Vec<Option<(OpcodeInfo, Fields)>> = vec![None; columns.names.len()];
     let roots = reader.numbers()?;
     while !reader.is_done() {
         let number = reader.next;
-        let loaded = reader.node(&mut entry).and_then(|name| {
-            let opcode = match opcodes.get(name as usize) {
-                Some(&Some(opcode)) => opcode,
+        let loaded = reader.head().and_then(|head| {
+            let (opcode, attributes) = match opcodes.get_mut(head.name() as usize) {
+                Some(Some(known)) => known,
                 _ => {
-                    let opcode = table.opcode(reader.name(name)?).map_err(message)?;
+                    let opcode = table.opcode(reader.name(head.name())?).map_err(message)?;
                     check_loadable(opcode).map_err(message)?;
-                    *opcodes[name as usize].insert(opcode)
+                    opcodes[head.name() as usize].insert((opcode, Fields::new()))
                 }
             };
-            nodes.node(opcode, &mut entry)
+            core::mem::swap(attributes, &mut entry.attributes);
+            reader.node(head, &mut entry)?;
+            nodes.node(*opcode, &mut entry)?;
+            core::mem::swap(attributes, &mut entry.attributes);
+            Ok(())
         });
         loaded.map_err(|cause| format!("stored node {number}: {cause}"))?;
     }
@@ -128,7 +140,7 @@ struct NodeLoader<'g> {
 impl NodeLoader<'_> {
     #[inline]
     fn node(&mut self, opcode: OpcodeInfo, entry: &mut Entry) -> Result<(), String> {
-        let Entry { results, operands, counts, attributes, types, ahead } = entry;
+        let Entry { results, operands, counts, attributes, types, ahead, .. } = entry;
         for &(number, ty) in &*ahead {
             let ty = self.ty(ty)?;
             self.expect(number, ty)?;
@@ -233,11 +245,12 @@ impl Readable {
         let (roots, mut nodes) = (reader.numbers()?, Vec::new());
         while !reader.is_done() {
             let mut entry = Entry::default();
-            let name = reader.node(&mut entry)?;
-            let Entry { results, operands, counts, attributes, types, ahead } = entry;
+            let head = reader.head()?;
+            reader.node(head, &mut entry)?;
+            let Entry { results, operands, counts, attributes, types, ahead, .. } = entry;
             nodes.push(ReadableNode {
                 results,
-                op: reader.name(name)?.into(),
+                op: reader.name(head.name())?.into(),
                 operands,
                 counts,
                 attributes: AttributeMap(attributes),
@@ -258,7 +271,9 @@ impl Readable {
             }
             let types = types.into_iter().map(|TypeName(ty)| ty).collect();
             let ahead = ahead.into_iter().map(|(number, TypeName(ty))| (number, ty)).collect();
-            let entry = Entry { results, operands, counts, attributes: attributes.0, types, ahead };
+            let (attributes, operand_types) = (attributes.0, Vec::new());
+            let entry =
+                Entry { results, operands, counts, attributes, types, ahead, operand_types };
             let name = writer.name(&op);
             writer.node(name, &entry);
         }

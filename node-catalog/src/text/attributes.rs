@@ -1,6 +1,7 @@
 //! Parsing attributes as their schemas direct, so that `0.1` is read once, at its own width.
 
-use alloc::{boxed::Box, format, string::String, vec::Vec};
+use alloc::{boxed::Box, format, rc::Rc, string::String, vec::Vec};
+use std::collections::HashMap;
 
 use super::cursor::{Cursor, Token};
 use super::error::{Fault, Parse};
@@ -28,37 +29,53 @@ impl SplatBudget {
     }
 }
 
+/// What each schema function gave, by its address. Those of structs and enums allocate.
+#[derive(Default)]
+pub(super) struct Schemas(HashMap<usize, Rc<Schema>, foldhash::fast::RandomState>);
+
+impl Schemas {
+    fn get(&mut self, make: fn() -> Schema) -> Rc<Schema> {
+        self.0.entry(make as usize).or_insert_with(|| Rc::new(make())).clone()
+    }
+}
+
 pub(super) struct AttributeParser<'a, 't, 'g> {
+    pub schemas: &'a mut Schemas,
     pub labels: &'a mut Labels<'t, 'g>,
     pub splats: &'a mut SplatBudget,
 }
 
 impl<'t> AttributeParser<'_, 't, '_> {
-    /// `{name: value}`, or `(value)` for a tuple, whose values are at `depth`.
+    /// `{name: value}`, or `(value)` for a tuple, whose values are at `depth`. `fields` starts empty.
     pub fn fields(
         &mut self,
         cursor: &mut Cursor<'t>,
         schemas: &[FieldSchema],
+        fields: &mut Fields,
         depth: usize,
-    ) -> Parse<Fields> {
+    ) -> Parse<()> {
         let is_tuple = schemas.first().is_some_and(|field| field.name == "0");
         let (open, close) = if is_tuple { (b'(', b')') } else { (b'{', b'}') };
-        let (start, mut fields) = (cursor.offset(), Fields::new());
+        let start = cursor.offset();
         cursor.expect(open)?;
         cursor.items(close, |cursor| {
             let field = match is_tuple {
                 true => schemas.get(fields.len()).ok_or_else(|| cursor.unexpected("`)`"))?,
-                false => field_name(cursor, schemas, &fields)?,
+                false => field_name(cursor, schemas, fields)?,
             };
-            fields.push((field.name.into(), self.data(cursor, &(field.schema)(), depth)?));
+            let schema = self.schemas.get(field.schema);
+            fields.push((field.name.into(), self.data(cursor, &schema, depth)?));
             Ok(())
         })?;
+        if fields.len() == schemas.len() {
+            return Ok(());
+        }
         let is_absent = |field: &&FieldSchema| fields.iter().all(|(name, _)| name != field.name);
         match schemas.iter().filter(is_absent).find(|field| (field.default)().is_none()) {
             Some(field) => {
                 Err(Fault::new(cursor.since(start), format!("`{}` is missing", field.name)))
             }
-            None => Ok(fields),
+            None => Ok(()),
         }
     }
 
@@ -77,12 +94,17 @@ impl<'t> AttributeParser<'_, 't, '_> {
             Schema::Option(inner) => {
                 let is_wrapped = cursor.eat_word("Some");
                 is_wrapped.then(|| cursor.expect(b'(')).transpose()?;
-                let inner = self.data(cursor, &inner(), depth + 1)?;
+                let inner = self.schemas.get(*inner);
+                let inner = self.data(cursor, &inner, depth + 1)?;
                 is_wrapped.then(|| cursor.expect(b')')).transpose()?;
                 Data::Option(Some(Box::new(inner)))
             }
-            Schema::List(item) | Schema::Array(item, _) => self.list(cursor, &item(), depth + 1)?,
-            Schema::Struct(fields) => Data::Struct(self.fields(cursor, fields, depth + 1)?),
+            Schema::List(item) | Schema::Array(item, _) => self.list(cursor, *item, depth + 1)?,
+            Schema::Struct(schemas) => {
+                let mut fields = Fields::new();
+                self.fields(cursor, schemas, &mut fields, depth + 1)?;
+                Data::Struct(fields)
+            }
             Schema::Enum(variants) => self.variant(cursor, variants, depth)?,
             Schema::Opaque => {
                 return Err(Fault::new(start..start + 1, "an opaque attribute cannot be read"));
@@ -91,7 +113,8 @@ impl<'t> AttributeParser<'_, 't, '_> {
     }
 
     /// `[item, item]`, whose items are at `depth`.
-    fn list(&mut self, cursor: &mut Cursor<'t>, item: &Schema, depth: usize) -> Parse<Data> {
+    fn list(&mut self, cursor: &mut Cursor<'t>, item: fn() -> Schema, depth: usize) -> Parse<Data> {
+        let item = &*self.schemas.get(item);
         cursor.expect(b'[')?;
         if let (&Schema::Scalar(lane), ..=MAX_DEPTH) = (item, depth) {
             let mut numbers = Numbers::new(lane);
@@ -114,10 +137,10 @@ impl<'t> AttributeParser<'_, 't, '_> {
         let names = variants.iter().map(|variant| variant.name);
         let variant = variant.ok_or_else(|| unknown("variant", word, names))?;
         // A variant that has gained fields with defaults is still read by its name alone.
-        let fields = match cursor.peek() {
-            Some(b'(' | b'{') => self.fields(cursor, &variant.fields, depth + 1)?,
-            _ => Fields::new(),
-        };
+        let mut fields = Fields::new();
+        if matches!(cursor.peek(), Some(b'(' | b'{')) {
+            self.fields(cursor, &variant.fields, &mut fields, depth + 1)?;
+        }
         Ok(Data::Variant(variant.name.into(), fields))
     }
 }

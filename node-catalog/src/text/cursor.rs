@@ -80,8 +80,19 @@ impl<'t> Cursor<'t> {
     }
 
     #[inline]
+    fn skip_while(&mut self, accepts: impl Fn(u8) -> bool) {
+        let mut rest = self.rest;
+        while let [byte, after @ ..] = rest
+            && accepts(*byte)
+        {
+            rest = after;
+        }
+        self.rest = rest;
+    }
+
+    #[inline]
     fn skip_spaces(&mut self) {
-        self.skip(take_while(0.., (b' ', b'\t')));
+        self.skip_while(|byte| matches!(byte, b' ' | b'\t'));
     }
 
     #[inline]
@@ -93,8 +104,9 @@ impl<'t> Cursor<'t> {
 
     #[inline]
     pub fn eat(&mut self, mark: u8) -> bool {
-        let found = self.skip(one_of(mark));
+        let found = self.peek() == Some(mark);
         if found {
+            self.rest = &self.rest[1..];
             self.skip_spaces();
         }
         found
@@ -112,7 +124,7 @@ impl<'t> Cursor<'t> {
 
     #[inline]
     fn skip_word(&mut self) {
-        self.skip(take_while(0.., is_word_byte));
+        self.skip_while(is_word_byte);
         if self.peek().is_some_and(|byte| !byte.is_ascii()) {
             self.skip_unicode_word();
         }
@@ -147,12 +159,13 @@ impl<'t> Cursor<'t> {
     }
 
     /// A result's name, with its `%`.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn name(&mut self) -> Parse<Token<'t>> {
         let start = self.offset();
-        if !self.skip(one_of(b'%')) {
+        let [b'%', rest @ ..] = self.rest else {
             return Err(self.unexpected("a name such as `%x`"));
-        }
+        };
+        self.rest = rest;
         self.skip_word();
         if self.offset() == start + 1 {
             return Err(self.unexpected("a name after `%`"));
@@ -163,11 +176,10 @@ impl<'t> Cursor<'t> {
     /// All that could be one lane, such as `-1.5e-3`, `true` or `nan(0x7fc00001)`.
     pub fn lane(&mut self) -> Option<Token<'t>> {
         let start = self.offset();
-        let found = self.skip(alt((
-            (&b"nan("[..], take_while(0.., is_word_byte), b')').void(),
-            take_while(1.., (is_word_byte, b'+', b'-')).void(),
-        )));
-        found.then(|| self.finish_token(start))
+        if !self.skip((b'n', &b"an("[..], take_while(0.., is_word_byte), b')')) {
+            self.skip_while(|byte| is_word_byte(byte) || matches!(byte, b'+' | b'-'));
+        }
+        (self.offset() > start).then(|| self.finish_token(start))
     }
 
     /// A string with Rust's escapes.

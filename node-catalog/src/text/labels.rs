@@ -31,7 +31,7 @@ impl<'t, 'g> Labels<'t, 'g> {
         Labels { loader: Loader::new(graph), places, text, names, positions }
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn mention(&mut self, cursor: &mut Cursor<'t>) -> Parse<Mention<'t>> {
         let token = cursor.name()?;
         // The table of numbers stays in proportion to the text, whatever number is in it.
@@ -49,7 +49,7 @@ impl<'t, 'g> Labels<'t, 'g> {
         }))
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn define(&mut self, name: Mention<'t>, id: NodeId) -> Parse<()> {
         if self.loader.defined(name.label).is_some() {
             let message = format!("`{}` is defined twice", name.token.text);

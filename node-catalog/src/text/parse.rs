@@ -1,10 +1,10 @@
-//! Parsing lines into nodes. A plain node allocates nothing: the buffers are kept from line to line.
+//! Parsing lines into nodes. Most allocate nothing: the buffers are kept from line to line.
 
 use alloc::{format, string::ToString, vec::Vec};
 use core::ops::Range;
 use std::collections::HashMap;
 
-use super::attributes::{AttributeParser, SplatBudget};
+use super::attributes::{AttributeParser, Schemas, SplatBudget};
 use super::cursor::{Cursor, Token};
 use super::error::{Fault, Parse, TextError};
 use super::labels::{Labels, Mention};
@@ -20,10 +20,10 @@ pub(super) fn parse(graph: &mut AnyGraph, text: &str) -> Result<(Vec<NodeId>, Na
     if u32::try_from(text.len()).is_err() {
         return Err(TextError::new("", Fault::new(0..0, "a text must be shorter than 4 GiB")));
     }
-    let (opcodes, schemas, roots, line) = Default::default();
+    let (opcodes, rows, schemas, roots, line) = Default::default();
     let (cursor, labels, splats) =
         (Cursor::new(text), Labels::new(graph, text), SplatBudget::new());
-    let parser = Parser { cursor, labels, splats, opcodes, schemas, roots, line };
+    let parser = Parser { cursor, labels, splats, opcodes, rows, schemas, roots, line };
     parser.run().map_err(|fault| TextError::new(text, fault))
 }
 
@@ -33,7 +33,9 @@ struct Parser<'t, 'g> {
     splats: SplatBudget,
     /// The opcodes seen so far.
     opcodes: HashMap<&'t str, OpcodeInfo, foldhash::fast::RandomState>,
-    schemas: HashMap<usize, Vec<FieldSchema>, foldhash::fast::RandomState>,
+    /// The attributes of each opcode, by its index, once they are needed.
+    rows: Vec<Option<Vec<FieldSchema>>>,
+    schemas: Schemas,
     roots: Vec<Mention<'t>>,
     line: Line<'t>,
 }
@@ -74,7 +76,7 @@ impl<'t> Parser<'t, '_> {
         self.labels.finish(&self.roots)
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn end_line(&mut self) -> Parse<()> {
         match self.cursor.eat_line_end() {
             true => Ok(()),
@@ -194,12 +196,13 @@ impl<'t> Parser<'t, '_> {
     }
 
     fn attributes(&mut self, opcode: OpcodeInfo) -> Parse<()> {
-        let graph = &*self.labels.loader.graph;
-        let schemas =
-            self.schemas.entry(opcode.index()).or_insert_with(|| graph.attribute_schemas(opcode));
-        let mut parser = AttributeParser { labels: &mut self.labels, splats: &mut self.splats };
-        self.line.attributes = parser.fields(&mut self.cursor, schemas, 1)?;
-        Ok(())
+        let Parser { cursor, labels, splats, rows, schemas, line, .. } = self;
+        if rows.len() <= opcode.index() {
+            rows.resize(opcode.index() + 1, None);
+        }
+        let row = rows[opcode.index()]
+            .get_or_insert_with(|| labels.loader.graph.attribute_schemas(opcode));
+        AttributeParser { schemas, labels, splats }.fields(cursor, row, &mut line.attributes, 1)
     }
 
     fn types(&mut self) -> Parse<()> {
@@ -257,7 +260,7 @@ impl<'t> Parser<'t, '_> {
         Ok(())
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn build(&mut self, opcode: OpcodeInfo, word: Token<'t>) -> Parse<NodeId> {
         let Line { results, operands, counts, attributes, types, types_span, .. } = &self.line;
         // Types that the row would infer may be written too, and are then checked.
@@ -280,7 +283,7 @@ impl<'t> Parser<'t, '_> {
         Ok(first)
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn name_results(&mut self, first: NodeId, start: usize, word: Token<'t>) -> Parse<()> {
         let (results, store) = (&self.line.results, &self.labels.loader.graph.store);
         let count = store.id_types(first).len();

@@ -1,4 +1,4 @@
-//! Printing nodes as lines. Only attributes and types go through `fmt`.
+//! Printing nodes as lines. Only the rarer attributes and types go through `fmt`.
 
 use alloc::{string::String, vec::Vec};
 use core::fmt::{self, Write};
@@ -7,7 +7,6 @@ use super::Names;
 use super::attributes::SplatBudget;
 use super::operands::implied_types;
 use crate::attribute::data::{DataWriter, write_fields};
-use crate::graph::draft::Draft;
 use crate::storage::FORMAT_VERSION;
 use crate::storage::listing::{Entry, Listing};
 use crate::table::{Count, OpcodeInfo};
@@ -22,11 +21,13 @@ pub(super) fn print(graph: &AnyGraph, roots: &[NodeId], names: &Names) -> Result
         splats: SplatBudget::new(),
     };
     printer.header(&listing.roots);
-    let (mut draft, mut entry) = (Draft::new(), Entry::default());
+    let mut entry = Entry::default();
     for &first in &listing.order {
-        if !printer.plain_node(graph, &listing, first) {
-            let opcode = listing.read(first, &mut draft, &mut entry)?;
-            let implied = implied_by_earlier(opcode, &listing, &draft, &entry);
+        if let Some((opcode, operands)) = listing.plain(first, &mut [0; 3]) {
+            printer.plain_node(listing.number(first), opcode, operands);
+        } else {
+            let opcode = listing.read(first, &mut entry)?;
+            let implied = implied_by_earlier(opcode, &entry);
             printer.node(opcode, &entry, &implied).expect("a string takes any text");
         }
     }
@@ -51,18 +52,12 @@ fn names_by_number<'n>(
 }
 
 /// The types that the parser will infer for the operands, if any of them is defined later.
-fn implied_by_earlier(
-    opcode: OpcodeInfo,
-    listing: &Listing<'_>,
-    draft: &Draft,
-    entry: &Entry,
-) -> Vec<Option<Type>> {
+fn implied_by_earlier(opcode: OpcodeInfo, entry: &Entry) -> Vec<Option<Type>> {
     let Some(nearest) = entry.ahead.iter().map(|&(number, _)| number).min() else {
         return Vec::new();
     };
-    let typed = entry.operands.iter().zip(&draft.types);
-    let known: Vec<_> =
-        typed.map(|(&number, &ty)| (number < nearest).then(|| listing.numbered_type(ty))).collect();
+    let typed = entry.operands.iter().zip(&entry.operand_types);
+    let known: Vec<_> = typed.map(|(&number, &ty)| (number < nearest).then_some(ty)).collect();
     implied_types(opcode, &known, &entry.counts, &entry.types)
 }
 
@@ -93,25 +88,12 @@ impl Printer<'_> {
         }
     }
 
-    /// Prints the node if it is only an opcode and a few earlier operands, as most are.
     #[inline]
-    fn plain_node(&mut self, graph: &AnyGraph, listing: &Listing<'_>, id: NodeId) -> bool {
-        let record = graph.store.record(id);
-        let Some(row) = record.row() else { return false };
-        let opcode = graph.table().opcode_at(row.into());
-        let signature = opcode.signature();
-        if signature.storage.plain == u8::MAX || graph.is_cyclic(id) {
-            return false;
-        }
-        let (operands, mut numbers) = (graph.store.operands(record), [0; 3]);
-        numbers.iter_mut().zip(operands).for_each(|(number, &id)| *number = listing.number(id));
-        if let Some((a, b)) = opcode.commutative() {
-            (numbers[a], numbers[b]) = (numbers[a].min(numbers[b]), numbers[a].max(numbers[b]));
-        }
-        self.name(listing.number(id));
+    fn plain_node(&mut self, result: u32, opcode: OpcodeInfo, operands: &[u32]) {
+        self.name(result);
         self.text.push_str(" = ");
         self.text.push_str(opcode.name());
-        for (position, &number) in numbers[..operands.len()].iter().enumerate() {
+        for (position, &number) in operands.iter().enumerate() {
             if position > 0 {
                 self.text.push(',');
             }
@@ -119,12 +101,13 @@ impl Printer<'_> {
             self.name(number);
         }
         self.text.push('\n');
-        true
     }
 
     fn node(&mut self, opcode: OpcodeInfo, entry: &Entry, implied: &[Option<Type>]) -> fmt::Result {
         for (position, result) in entry.results.iter().enumerate() {
-            self.text.push_str(if position == 0 { "" } else { ", " });
+            if position > 0 {
+                self.text.push_str(", ");
+            }
             match *result {
                 Some(number) => self.name(number),
                 None => self.text.push('_'),
@@ -182,6 +165,11 @@ impl Write for Printer<'_> {
     fn write_str(&mut self, text: &str) -> fmt::Result {
         self.text.write_str(text)
     }
+
+    #[inline]
+    fn write_char(&mut self, letter: char) -> fmt::Result {
+        self.text.write_char(letter)
+    }
 }
 
 impl DataWriter for Printer<'_> {
@@ -193,8 +181,11 @@ impl DataWriter for Printer<'_> {
     }
 
     fn write_type(&mut self, ty: Type) -> fmt::Result {
-        let Some(NodeId(number)) = ty.node() else { return write!(self, "{ty}") };
-        self.name(number);
+        match (ty.node(), ty.lane()) {
+            (Some(NodeId(number)), _) => self.name(number),
+            (_, Some(lane)) if ty.is_scalar() => self.text.push_str(lane.name()),
+            _ => return write!(self, "{ty}"),
+        }
         Ok(())
     }
 
