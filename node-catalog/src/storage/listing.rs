@@ -203,6 +203,9 @@ fn check_data(data: &Data, depth: usize) -> Result<(), String> {
         Data::Opaque(_) => Err("an opaque attribute cannot be stored".into()),
         Data::Option(Some(inner)) => check(inner),
         Data::List(items) => items.iter().try_for_each(check),
+        Data::Numbers(numbers) if u32::try_from(numbers.len()).is_err() => {
+            Err(format!("a list of {} is too long to be stored", numbers.len()))
+        }
         Data::Numbers(numbers) if depth == MAX_DEPTH && !numbers.is_empty() => Err(too_deep()),
         Data::Struct(fields) | Data::Variant(_, fields) => {
             fields.iter().try_for_each(|(_, field)| check(field))

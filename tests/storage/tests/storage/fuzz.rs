@@ -6,7 +6,7 @@ use fastrand::Rng;
 use node_catalog::{Catalog, Graph, random::Generator, shader, storage::Stored};
 use test_tables::forms;
 
-use crate::samples::{FORMS, Opened, rich, round_trips, store};
+use crate::samples::{FORMS, LISTS, Opened, lists, rich, round_trips, store};
 
 fn rounds() -> u64 {
     std::env::var("FUZZ_ROUNDS").map_or(1500, |rounds| rounds.parse().unwrap())
@@ -79,7 +79,7 @@ fn damaged_text<O: Catalog>(rng: &mut Rng, text: &str) -> bool {
 
 fn damaged_binary<O: Catalog>(rng: &mut Rng, text: &str) -> bool {
     let mut opened = Opened::new(&store::<O>(text));
-    let odd = [0, 1, 2, 3, 5, 7, 8, 9, 10, 11, 12, 13, 1 << 31, u32::MAX - 1, u32::MAX];
+    let odd = [0, 1, 2, 3, 5, 7, 8, 9, 10, 11, 12, 13, 14, 1 << 31, u32::MAX - 1, u32::MAX];
     match rng.u8(..8) {
         0 => mutate(rng, &mut opened.bytes, &[0, 2, 0x80, 0xff]),
         1 => mutate(rng, &mut opened.names, &["".into(), "type".into(), "u128x65536".into()]),
@@ -106,6 +106,7 @@ fn the_text_parser() {
     fuzz::<forms::Opcode>(&[FORMS; 4], damaged_text::<forms::Opcode>);
     fuzz::<shader::Opcode>(&[], damaged_text::<shader::Opcode>);
     fuzz::<rich::Opcode>(&[], damaged_text::<rich::Opcode>);
+    fuzz::<lists::Opcode>(&[LISTS], damaged_text::<lists::Opcode>);
 }
 
 #[test]
@@ -113,9 +114,11 @@ fn the_binary_loader() {
     fuzz::<forms::Opcode>(&[FORMS; 4], damaged_binary::<forms::Opcode>);
     fuzz::<shader::Opcode>(&[], damaged_binary::<shader::Opcode>);
     fuzz::<rich::Opcode>(&[], damaged_binary::<rich::Opcode>);
+    fuzz::<lists::Opcode>(&[LISTS], damaged_binary::<lists::Opcode>);
 }
 
 #[test]
 fn the_json_loader() {
     fuzz::<forms::Opcode>(&[FORMS], damaged_json::<forms::Opcode>);
+    fuzz::<lists::Opcode>(&[LISTS], damaged_json::<lists::Opcode>);
 }

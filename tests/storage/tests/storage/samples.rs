@@ -9,6 +9,10 @@ pub const FORMS: &str = include_str!("../../files/forms.ir");
 pub const FORMS_JSON: &str = include_str!("../../files/forms.json");
 pub const FORMS_POSTCARD: &[u8] = include_bytes!("../../files/forms.postcard");
 
+// The same for lists of numbers, in a graph of `lists`.
+pub const LISTS: &str = include_str!("../../files/forms.lists.ir");
+pub const LISTS_POSTCARD: &[u8] = include_bytes!("../../files/forms.lists.postcard");
+
 pub const KERNEL: &str = include_str!("../../files/kernel.ir");
 
 /// A catalog whose attributes have every form.
@@ -36,6 +40,17 @@ pub mod rich {
         op Planted { tree: Tree, maybe: Option<Tree> } -> i32;
         op Instruction (after: i32?) { operands: Vec<MachineOperand> } -> i32;
         op Größe (wert: i32) { länge: u8 } -> i32;
+    }
+}
+
+pub mod lists {
+    node_catalog::catalog! {
+        emit opcodes, graph, node;
+
+        op Blob { bytes: Vec<u8> } -> i32;
+        op Signed { longs: Box<[i64]> } -> i32;
+        op Weights { floats: Vec<f32> } -> i32;
+        op Others { wide: Vec<u128>, flags: [bool; 2], rows: Vec<Vec<f64>> } -> i32;
     }
 }
 
