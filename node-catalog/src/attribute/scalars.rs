@@ -5,7 +5,7 @@ use core::hash::{Hash, Hasher};
 
 use bytemuck::cast_slice;
 
-use super::containers::read_each;
+use super::containers::{hash_each, read_each, same_each};
 use super::field::Merged;
 use super::{Attribute, Data, DataError, Numbers, Schema, Scope};
 use crate::{Lane, LaneType, Type, Value};
@@ -58,17 +58,26 @@ macro_rules! matching {
     };
 }
 
+/// This many numbers are quicker one at a time. `memcmp` can take hundreds of cycles over none.
+const FEW: usize = 2;
+
 /// The methods for lists of numbers, which are stored as `$lane`.
 macro_rules! number_lists {
     ($lane:ident) => {
         #[inline]
         fn hash_list<H: Hasher>(items: &[Self], state: &mut H) {
+            if items.len() <= FEW {
+                return hash_each(items, state);
+            }
             state.write_u32(items.len() as u32);
             state.write(cast_slice(items));
         }
 
         #[inline]
-        fn same_list(items: &[Self], others: &[Self], _: Scope) -> bool {
+        fn same_list(items: &[Self], others: &[Self], scope: Scope) -> bool {
+            if items.len() <= FEW {
+                return same_each(items, others, scope);
+            }
             cast_slice::<_, u8>(items) == cast_slice::<_, u8>(others)
         }
 
