@@ -63,11 +63,6 @@ impl Draft {
     }
 
     #[inline]
-    pub fn operands(&self) -> &[NodeId] {
-        &self.words[..self.len]
-    }
-
-    #[inline]
     pub fn given(&self) -> &[Type] {
         &self.types[self.len..]
     }
@@ -231,15 +226,9 @@ impl Draft {
 
     #[inline]
     pub fn order_commutative(&mut self) {
-        self.swapped = self.commutative_pair().is_some_and(|(a, b)| self.words[a] > self.words[b]);
-        if self.swapped {
-            self.swap_commutative();
-        }
-    }
-
-    #[inline]
-    pub fn swap_commutative(&mut self) {
-        if let Some((a, b)) = self.commutative_pair() {
+        let pair = self.commutative_pair().filter(|&(a, b)| self.words[a] > self.words[b]);
+        self.swapped = pair.is_some();
+        if let Some((a, b)) = pair {
             self.words.swap(a, b);
             self.types.swap(a, b);
         }
