@@ -98,7 +98,7 @@ impl<O: Catalog> Graph<O> {
     /// and no effect is dropped or repeated: a rule that would do so does not fire. Nodes that fall out
     /// of use stay until `remove_dead`.
     ///
-    /// A call clears tables as large as the whole graph, so give many roots to [`Graph::rewrite_all`].
+    /// A call visits all that `root` depends on, so give many roots to [`Graph::rewrite_all`].
     ///
     /// # Errors
     /// If the nodes include a placeholder or an illegal cycle, or if the rules loop. The graph is then
