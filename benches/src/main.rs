@@ -8,6 +8,7 @@ mod heap;
 mod interning;
 mod measure;
 mod rewriting;
+mod ssa;
 mod storage;
 
 const BENCHMARKS: &[(&str, fn())] = &[
@@ -15,6 +16,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("interfaces", interning::synthetic::interfaces),
     ("program", interning::program::run),
     ("memory-nodes", interning::memory_nodes::run),
+    ("ssa", ssa::run),
     ("worst-cases", interning::worst_cases::run),
     ("types", interning::worst_cases::types),
     ("hashing", interning::synthetic::hashing),

@@ -124,7 +124,7 @@ impl<O: Catalog> Graph<O> {
         &mut self,
         opcode: O,
         operands: &[NodeId],
-        attributes: &[(&'static str, Data)],
+        attributes: &[(&str, Data)],
         types: &[Type],
     ) -> Result<NodeId, Error> {
         self.build_named(opcode.index() as u16, operands, attributes, types)
