@@ -35,7 +35,9 @@ fn merge_shared<T: Attribute>(items: &mut Arc<[T]>, others: &[T]) {
 }
 
 pub(super) fn read_each<T: Attribute>(data: &Data) -> Result<Vec<T>, DataError> {
-    let mut items = Vec::with_capacity(data.list_len().ok_or_else(|| data.mismatch("a list"))?);
+    let len = data.list_len().ok_or_else(|| data.mismatch("a list"))?;
+    // A wrong item may take one byte of a file, so large ones get room only once they are read.
+    let mut items = Vec::with_capacity(if size_of::<T>() <= size_of::<Data>() { len } else { 0 });
     data.each_item(&mut |item| {
         items.push(Structural::from_data(item)?);
         Ok(())

@@ -81,7 +81,9 @@ impl Walk<'_> {
                 }
                 continue;
             }
-            if self.marks[id] == DONE || self.stop.is_some_and(|map| map[id].is_some()) {
+            // A loop's members are its roots. Another result may have led to one whose first is mapped.
+            let stop = self.stop.filter(|_| !(is_in_loop && stack.is_empty()));
+            if self.marks[id] == DONE || stop.is_some_and(|map| map[id].is_some()) {
                 continue;
             }
             let node = store.first(id);

@@ -91,3 +91,47 @@ fn only_a_cyclic_op_comes_before_an_operand_and_only_in_its_loop() -> Outcome {
     assert!(back_edges > 500 && illegal > 5, "{back_edges} back edges, {illegal} illegal cycles");
     Ok(())
 }
+
+#[test]
+fn a_loop_is_copied_through_a_node_whose_first_result_is_substituted() -> Outcome {
+    let mut source = Graph::new();
+    let back = source.placeholder(Type::I32)?;
+    let phi = source.ins().phi(&[back])?;
+    let (low, high) = source.ins().split(&[phi])?;
+    source.replace(back, high)?;
+
+    for root in [phi, high] {
+        let mut g = Graph::new();
+        let leaf = g.ins().leaf()?;
+        let map = g.copy_from(&source, &[root], &[(low, leaf)])?;
+        assert_eq!((map[low], g.operands(map[phi])), (leaf, &[map[high]][..]));
+        g.verify()?;
+    }
+    Ok(())
+}
+
+#[test]
+fn a_copy_has_all_that_is_reached_without_passing_a_substitute() -> Outcome {
+    let mut rng = Rng::with_seed(4);
+    for _ in 0..500 {
+        let (source, ids) = random_graph(&mut rng)?;
+        if source.verify().is_err() {
+            continue;
+        }
+        let (mut g, root) = (Graph::new(), ids[ids.len() - 1]);
+        let leaf = g.ins().leaf()?;
+        let stops: Vec<_> = ids.iter().copied().filter(|_| rng.u8(..8) == 0).collect();
+        let (mut needed, mut stack) = (Vec::new(), vec![root]);
+        while let Some(id) = stack.pop() {
+            if !stops.contains(&id) && !needed.contains(&first(&source, id)) {
+                needed.push(first(&source, id));
+                stack.extend(source.operands(id));
+            }
+        }
+        let substitutions: Vec<_> = stops.iter().map(|&id| (id, leaf)).collect();
+        g.copy_from(&source, &[root], &substitutions)?;
+        g.verify()?;
+        assert_eq!(g.len(), needed.len() + 1);
+    }
+    Ok(())
+}

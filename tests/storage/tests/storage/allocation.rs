@@ -63,3 +63,22 @@ fn small_attributes_allocate_nothing_for_each_node() {
         assert!(cost.count_total < 200, "{path}: {cost:?}");
     }
 }
+
+mod pages {
+    node_catalog::catalog! {
+        op Blob { bytes: Vec<[u64; 512]> } -> i32;
+    }
+}
+
+#[test]
+fn a_list_of_the_wrong_items_is_refused_before_room_is_made_for_it() {
+    const LEN: u64 = 10_000;
+    let mut g = lists::Graph::new();
+    g.ins().blob(vec![0; LEN as usize]).unwrap();
+    let stored = Stored::new(&g, &[]).unwrap();
+    let cost = measure(|| {
+        let error = stored.load::<pages::Opcode>().unwrap_err().to_string();
+        assert!(error.ends_with("expected a list, found 0"), "{error}");
+    });
+    assert!(cost.bytes_max < 100 * LEN, "{cost:?}");
+}
