@@ -36,7 +36,7 @@ impl<O: Catalog> Graph<O> {
     {
         let mut graph = Self::new();
         graph.store.multiplier = source.store.multiplier;
-        let map = graph.copy_from(source, &source.nodes().collect::<Vec<_>>(), &[])?;
+        let map = graph.copy_all(source)?;
         graph.store.set_id_limit(source.store.id_limit());
         Ok((graph, map))
     }
@@ -73,6 +73,13 @@ struct Buffers {
 }
 
 impl AnyGraph {
+    fn copy_all(&mut self, source: &AnyGraph) -> Result<IdMap, Error> {
+        let mut roots = Vec::with_capacity(source.len());
+        source.nodes().for_each(|id| roots.push(id));
+        self.store.records.reserve(roots.len());
+        self.copy(source, &roots, &[])
+    }
+
     fn copy(
         &mut self,
         source: &AnyGraph,

@@ -96,7 +96,9 @@ impl Walk<'_> {
                     continue;
                 }
             }
-            store.record(node).row().ok_or(ErrorKind::Placeholder(id))?;
+            if store.record(node).row().is_none() {
+                return Err(ErrorKind::Placeholder(id).into());
+            }
             if !(is_in_loop && graph.is_cyclic(node)) && self.open(node, &mut stack) {
                 visits += 1;
                 self.marks[node] = visits;

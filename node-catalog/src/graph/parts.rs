@@ -150,9 +150,8 @@ impl AnyGraph {
         let names = signature.attributes;
         let is_at = |(name, _): &(_, Data), position: usize| {
             let (name, own): (&str, _) = (AsRef::as_ref(name), names[position].name);
-            // Equal literals mostly have one address, and are too short to be worth a call to `memcmp`.
-            core::ptr::eq(name, own)
-                || name.len() == own.len() && name.bytes().zip(own.bytes()).all(|(a, b)| a == b)
+            // Equal literals mostly have one address.
+            core::ptr::eq(name, own) || name == own
         };
         let in_order =
             fields.len() <= names.len() && fields.iter().zip(0..).all(|(it, at)| is_at(it, at));

@@ -253,6 +253,7 @@ impl AnyGraph {
             [Output { ty: TypeRule::Vec | TypeRule::Lane | TypeRule::Num, .. }] => {
                 self.store.record(node.id).ty.lane()
             }
+            _ if !signature.storage.binds_lane => signature.lanes.single(),
             _ => signature.lanes.single().or_else(|| self.bound_lane(node)),
         }
     }

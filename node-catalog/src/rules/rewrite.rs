@@ -106,14 +106,15 @@ impl<'a> Rewriter<'a> {
         for &first in order {
             let start = self.steps;
             let is_late = start - pass_start > budget.pass;
-            stack.extend(self.graph.store.ids(first));
-            while let Some(id) = stack.pop() {
+            let mut ids = self.graph.store.ids(first);
+            while let Some(id) = stack.pop().or_else(|| ids.next_back()) {
                 self.visit(self.graph.resolve(id), &mut stack)?;
                 if self.steps - start > budget.node {
                     return Err(self.endless(start + budget.node / 2));
                 } else if is_late && self.steps - start > Budget::LATE_NODE {
                     is_complete = false;
                     stack.clear();
+                    break;
                 }
             }
         }

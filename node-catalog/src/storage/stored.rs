@@ -54,6 +54,7 @@ impl Stored {
         let mut name = |writer: &mut Writer, opcode: OpcodeInfo| {
             *names[opcode.index()].get_or_insert_with(|| writer.name(opcode.name()))
         };
+        writer.columns.words.reserve(4 * graph.len());
         writer.numbers(&listing.roots);
         for &first in &listing.order {
             if let Some((opcode, operands)) = listing.plain(first, &mut [0; 3]) {
@@ -133,7 +134,7 @@ fn undefined(number: u32) -> String {
 struct NodeLoader<'g> {
     loader: Loader<'g>,
     operands: Vec<NodeId>,
-    /// More than any result's number, since each takes a word.
+    /// More than any result's number, since each takes a byte of the words.
     bound: usize,
 }
 

@@ -116,6 +116,8 @@ pub(crate) struct Storage {
     pub beyond_plan: BeyondPlan,
     /// Whether the row has a `num`, which lets `mask` and the like be scalars.
     pub has_num: bool,
+    /// Whether an operand or a result [binds](TypeRule::binds_lane) the row's lane.
+    pub binds_lane: bool,
     pub shared: bool,
     pub declares_type: bool,
     /// The operand count if a node is no more than its opcode and up to three operands, else `u8::MAX`.
@@ -165,12 +167,13 @@ impl Signature {
             property_list = rest;
         }
 
-        let (mut has_num, mut has_kinds) = (false, false);
+        let (mut has_num, mut binds_lane, mut has_kinds) = (false, false, false);
         let (mut min, mut variadic, mut has_memory, mut rest) = (0, false, false, operands);
         while let [operand, tail @ ..] = rest {
             let required = matches!(operand.count, Count::One);
             min += required as usize;
             has_num |= matches!(operand.ty, TypeRule::Num);
+            binds_lane |= operand.ty.binds_lane();
             has_kinds |= matches!(operand.ty, TypeRule::Kind { .. });
             variadic |= matches!(operand.count, Count::Variadic);
             has_memory |= required && matches!(operand.ty, TypeRule::Fixed(Type::MEMORY));
@@ -185,6 +188,7 @@ impl Signature {
                 (given, last_given) = (given + 1, (results.len() - rest.len()) as u8);
             }
             has_num |= matches!(result.ty, TypeRule::Num);
+            binds_lane |= result.ty.binds_lane();
             has_kinds |= matches!(result.ty, TypeRule::Kind { .. });
             many |= matches!(result.source, Source::GivenMany);
             rest = tail;
@@ -231,6 +235,7 @@ impl Signature {
             has_kinds,
             beyond_plan,
             has_num,
+            binds_lane,
             shared,
             declares_type,
             bare: if is_bare { min as u8 } else { u8::MAX },

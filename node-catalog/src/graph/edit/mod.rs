@@ -8,9 +8,10 @@ pub(crate) mod lazy_uses;
 mod plain;
 mod read_ahead;
 mod rejoin;
+mod remove;
 pub(crate) mod uses;
 
-use alloc::{vec, vec::Vec};
+use alloc::vec::Vec;
 
 pub(crate) use self::cascade::Cascade;
 use super::draft::Request;
@@ -110,51 +111,10 @@ impl AnyGraph {
         Ok(self.survivors())
     }
 
-    /// Removes every node and placeholder that neither `roots` nor a [pinned](AnyGraph::is_pinned)
-    /// node depends on, and gives how many nodes that was. Their ids are not reused; `compact` frees
-    /// their memory.
-    ///
-    /// # Errors
-    /// If a root was removed or is beyond the graph. The graph is then unchanged.
-    pub fn remove_dead(&mut self, roots: &[NodeId]) -> Result<usize, Error> {
-        let (mut stack, mut nodes) = (self.live_roots(roots)?, Vec::with_capacity(self.len()));
-        for first in self.store.firsts() {
-            if self.pins(first) { stack.push(first) } else { nodes.push(first) }
-        }
-        let mut reached = vec![false; self.id_bound()];
-        while let Some(id) = stack.pop() {
-            let first = self.store.first(id);
-            if !core::mem::replace(&mut reached[first.index()], true) {
-                self.dependencies(first, &mut stack);
-            }
-        }
-        let before = self.len();
-        let dead = nodes.into_iter().rev().filter(|first| !reached[first.index()]);
-        dead.for_each(|first| self.remove(first));
-        Ok(before - self.len())
-    }
-
-    /// Removes all that was built since the graph had `id_bound` ids. No older node may use it.
-    pub(crate) fn remove_since(&mut self, id_bound: usize) {
-        for id in (id_bound..self.id_bound()).rev().map(NodeId::from_index) {
-            if self.store.is_live(id) {
-                self.remove(self.store.first(id));
-            }
-        }
-    }
-
-    /// Removes a node that nothing live uses.
-    pub(crate) fn remove(&mut self, first: NodeId) {
-        self.store.unindex(first);
-        for id in self.store.ids(first) {
-            if self.store.is_live(id) {
-                self.store.retire(id, None);
-            }
-        }
-        self.note_uses(first);
-    }
-
     pub(crate) fn live_roots(&self, roots: &[NodeId]) -> Result<Vec<NodeId>, Error> {
+        if self.store.are_live(roots) {
+            return Ok(roots.into());
+        }
         roots.iter().map(|&root| self.store.live(root, || "root".into())).collect()
     }
 }

@@ -356,8 +356,8 @@ impl Store {
 
     /// The handle of every live node and placeholder, from the node at `start` on.
     #[inline]
-    pub fn handles(&self, start: usize) -> impl Iterator<Item = NodeId> + Clone {
-        let ids = (start as u32..).map(NodeId).zip(&self.records[start..]);
+    pub fn handles(&self, start: usize) -> impl DoubleEndedIterator<Item = NodeId> + Clone {
+        let ids = (start as u32..self.records.len() as u32).map(NodeId).zip(&self.records[start..]);
         ids.filter_map(|(id, record)| {
             let is_handle = match record.next {
                 _ if record.is_retired() => false,
@@ -375,7 +375,7 @@ impl Store {
 
     /// The first id of every live node and placeholder.
     #[inline]
-    pub fn firsts(&self) -> impl Iterator<Item = NodeId> + Clone {
+    pub fn firsts(&self) -> impl DoubleEndedIterator<Item = NodeId> + Clone {
         self.handles(0).map(|id| self.first(id))
     }
 

@@ -1,7 +1,6 @@
 //! Graphs and round trips that several tests use.
 
 use node_catalog::{Catalog, Graph, NodeId, storage::Stored};
-use serde::{Deserialize, Serialize};
 
 // One graph of `test_tables::forms` in each stored form. These files must always load: never write
 // them again.
@@ -85,25 +84,39 @@ pub fn store<O: Catalog>(text: &str) -> Stored {
 }
 
 /// The binary form, opened so that a test can damage it behind the checksum.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Opened {
     pub version: u32,
     pub names: Vec<String>,
     pub words: Vec<u32>,
     pub bytes: Vec<u8>,
-    checksum: u32,
 }
 
 impl Opened {
     pub fn new(stored: &Stored) -> Opened {
-        postcard::from_bytes(&postcard::to_allocvec(stored).unwrap()).unwrap()
+        let file = postcard::to_allocvec(stored).unwrap();
+        let (version, names, mut rest, bytes): (_, _, &[u8], _) =
+            postcard::from_bytes(&file).unwrap();
+        // postcard's integers are LEB128 too.
+        let words = std::iter::from_fn(|| {
+            let word: u32;
+            (word, rest) = postcard::take_from_bytes(rest).ok()?;
+            Some(word)
+        });
+        Opened { version, names, words: words.collect(), bytes }
     }
 
-    pub fn sealed(mut self) -> Stored {
-        let names = self.names.iter().flat_map(|name| name.bytes().chain([0xff]));
-        let words = self.words.iter().flat_map(|word| word.to_le_bytes());
-        let all: Vec<u8> = names.chain(words).chain(self.bytes.clone()).collect();
-        self.checksum = crc32fast::hash(&all);
-        postcard::from_bytes(&postcard::to_allocvec(&self).unwrap()).unwrap()
+    pub fn sealed(self) -> Stored {
+        let words = self.words.iter().flat_map(|word| postcard::to_allocvec(word).unwrap());
+        self.sealed_with(&words.collect::<Vec<_>>())
+    }
+
+    /// With these bytes for its words.
+    pub fn sealed_with(&self, words: &[u8]) -> Stored {
+        let names: Vec<u8> =
+            self.names.iter().flat_map(|name| name.bytes().chain([0xff])).collect();
+        let checksum = crc32fast::hash(&[&names, words, &self.bytes].concat());
+        let file = (self.version, &self.names, words, &self.bytes, checksum);
+        postcard::from_bytes(&postcard::to_allocvec(&file).unwrap()).unwrap()
     }
 }

@@ -150,6 +150,15 @@ fn a_false_count_is_refused() {
 }
 
 #[test]
+fn a_number_that_is_cut_or_too_long_is_refused() {
+    let opened = Opened::new(&store::<Opcode>(FORMS));
+    let refusal = |words| opened.sealed_with(words).load::<Opcode>().unwrap_err().to_string();
+    assert!(refusal(b"\x80").ends_with("it ends early"));
+    assert!(refusal(b"\x80\x80\x80\x80\x10").ends_with("a number is too long"));
+    assert!(refusal(b"\x80\x80\x80\x80\x80\x00").ends_with("a number is too long"));
+}
+
+#[test]
 fn whatever_is_shallow_enough_to_store_loads() {
     let planted = |depth| {
         let mut g = rich::Graph::new();
