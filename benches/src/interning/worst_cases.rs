@@ -121,6 +121,23 @@ pub fn run() {
     };
     long_lists("10,000 nodes of 1,000 `any` operands", |g, ids| g.ins().call(ids).unwrap());
     long_lists("the same, each checked to be `i32`", |g, ids| g.ins().sum(ids).unwrap());
+    // Every other id has another type, so no run of ids can be checked at once.
+    case(
+        "the same, among nodes of another type",
+        10_000,
+        |g, size| {
+            let mut param = |index, ty| g.ins().param(index, ty).unwrap();
+            let pair = |index| (param(index, Type::I32), param(!index, Type::F32)).0;
+            let ids: Vec<_> = (0..2000).map(pair).collect();
+            (0..size).for_each(|n| _ = g.ins().sum(&ids[n % 1000..][..1000 - n / 1000]).unwrap());
+        },
+        |set, size| {
+            let mut param = |index| set.intern(Hand::Param(index));
+            let ids: Vec<_> = (0..2000).map(|index| (param(index), param(!index)).0).collect();
+            let list = |n: usize| Hand::Call(ids[n % 1000..][..1000 - n / 1000].into());
+            (0..size).for_each(|n| _ = set.intern(list(n)));
+        },
+    );
     let lanes = |n: usize| [n as i32, 1, 2, (n / 7) as i32];
     case(
         "a million constants",

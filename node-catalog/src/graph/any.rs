@@ -7,6 +7,7 @@ use super::draft::Draft;
 use super::edit::Cascade;
 use super::outlined::Outlined;
 use super::store::{Record, Store};
+use super::type_run::TypeRun;
 use crate::attribute::pool::Pools;
 use crate::table::{OpcodeInfo, Property, Table};
 use crate::{NodeId, Results, Type};
@@ -64,6 +65,7 @@ impl AnyGraph {
     /// Forgets every node, and keeps the memory for the next ones. Ids start from zero again.
     pub fn clear(&mut self) {
         self.store.clear();
+        self.draft.run = TypeRun::EMPTY;
         // A merge rule that panicked may have left work there.
         self.cascade = Cascade::new();
         let mut pool = 0;

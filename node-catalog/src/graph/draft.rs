@@ -4,6 +4,7 @@ use alloc::{format, vec::Vec};
 
 use super::key::Key;
 use super::store::{Record, Store, place::Place};
+use super::type_run::TypeRun;
 use crate::table::{Arity, Count, OpcodeInfo, TypeRule, rows::Signature};
 use crate::{Error, ErrorKind, NodeId, Type};
 
@@ -52,6 +53,7 @@ pub(crate) struct Draft {
     pub swapped: bool,
     /// Filled by the type check.
     pub results: Vec<Type>,
+    pub run: TypeRun,
 }
 
 impl Draft {
@@ -59,7 +61,16 @@ impl Draft {
     pub fn new() -> Draft {
         static NOTHING: Signature = Signature::new((&[], &[], &[]), &[], &[], None, None, None);
         let (words, types, results) = Default::default();
-        Draft { opcode: 0, signature: &NOTHING, words, len: 0, types, swapped: false, results }
+        Draft {
+            opcode: 0,
+            signature: &NOTHING,
+            words,
+            len: 0,
+            types,
+            swapped: false,
+            results,
+            run: TypeRun::EMPTY,
+        }
     }
 
     #[inline]
@@ -85,8 +96,9 @@ impl Draft {
     #[inline]
     pub fn split(&mut self) -> (Key<'_>, &mut [Type]) {
         self.results.resize(self.key().result_count(), Type::VOID);
-        let Draft { opcode, signature, len, swapped, ref words, ref types, ref mut results } =
-            *self;
+        let Draft {
+            opcode, signature, len, swapped, ref words, ref types, ref mut results, ..
+        } = *self;
         (
             Key { opcode, signature, words, len, types, form: signature.storage.form, swapped },
             results,
@@ -215,7 +227,7 @@ impl Draft {
             let ids = &self.words[span.clone()];
             if may_skip && operand.ty == TypeRule::Any {
                 are_live &= store.are_live(ids);
-            } else if let Some(ty) = store.common_type(ids) {
+            } else if let Some(ty) = self.run.common_type(store, ids) {
                 self.types[span].fill(ty);
             } else {
                 are_live &= store.gather(ids, &mut self.types[span]);

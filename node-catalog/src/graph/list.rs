@@ -16,7 +16,7 @@ impl AnyGraph {
         // One operand stands for all, if they have its type or may have any.
         let ty = match signature.storage.list {
             Some(TypeRule::Any) => store.are_live(words).then_some(Type::VOID),
-            Some(_) => store.common_type(words),
+            Some(_) => self.draft.run.common_type(store, words),
             None => None,
         };
         if !ty.is_some_and(|ty| signature.storage.plan.accept_all(ty, &mut results)) {

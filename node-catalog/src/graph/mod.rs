@@ -30,6 +30,7 @@ mod plain;
 pub(crate) mod reader;
 mod short;
 pub(crate) mod store;
+mod type_run;
 pub(crate) mod typing;
 mod verify;
 

@@ -41,9 +41,9 @@ impl AnyGraph {
         pair: u64,
         c: NodeId,
     ) -> Result<NodeId, Error> {
-        if self.store.records.len() >= self.store.unedited_limit {
+        if self.store.records.len() >= self.store.direct_limit {
             cold_path();
-            return self.edited::<N>(opcode, pair, c);
+            return self.indirect::<N>(opcode, pair, c);
         }
         match shortcut::<N, false>(&mut self.store, opcode, pair, c) {
             Ok(id) if self.store.uses.are_current() => self.noted(id),
@@ -52,18 +52,16 @@ impl AnyGraph {
         }
     }
 
-    /// The same in a graph that has been edited, or is out of ids.
+    /// The same in a graph that has been edited, has scattered operands, or is out of ids.
     #[inline(never)]
-    fn edited<const N: usize>(
+    fn indirect<const N: usize>(
         &mut self,
         opcode: u16,
         pair: u64,
         c: NodeId,
     ) -> Result<NodeId, Error> {
-        let ([a, b], store) = (unpack(pair), &mut self.store);
-        let are_live = [a, b, c][..N].iter().all(|&id| store.is_live(id));
-        if are_live
-            && store.records.len() < store.id_limit()
+        let store = &mut self.store;
+        if store.records.len() < store.id_limit()
             && let Ok(id) = shortcut::<N, true>(store, opcode, pair, c)
         {
             return if store.uses.are_current() { self.noted(id) } else { Ok(id) };
@@ -95,7 +93,7 @@ impl AnyGraph {
 ///
 /// Not `inline(always)`, which would lose what `&mut Store` tells the optimiser about aliasing.
 #[inline]
-fn shortcut<const N: usize, const EDITED: bool>(
+fn shortcut<const N: usize, const INDIRECT: bool>(
     store: &mut Store,
     opcode: u16,
     asked: u64,
@@ -106,7 +104,11 @@ fn shortcut<const N: usize, const EDITED: bool>(
     if usize::from(signature.storage.plain) != N {
         return Err(asked);
     }
-    let ty = result_type::<N>(&signature.storage.plan, &store.records, [a, b, c]).ok_or(asked)?;
+    let type_of = |id: NodeId| match INDIRECT {
+        true => store.type_if_live(id),
+        false => store.records.get(id.index()).map(|record| record.ty),
+    };
+    let ty = result_type::<N>(&signature.storage.plan, type_of, [a, b, c]).ok_or(asked)?;
     let commutes = N > 1 && signature.commutative.is_some();
     let pair = select_unpredictable(commutes, in_order(asked), asked);
     let (place, [a, b]) = (store.place(opcode, &[a, b, c][..N], &[], 0), unpack(pair));
@@ -115,8 +117,8 @@ fn shortcut<const N: usize, const EDITED: bool>(
     };
     let next_id = store.records.len();
     let id = store.push_or_find(place, Record::new(opcode, ty, [a, b, c]), is_equal).ok_or(pair)?;
-    if EDITED && id.index() == next_id {
-        store.note_push(place, id);
+    if INDIRECT {
+        store.note_push(place, id, next_id);
     }
     Ok(id)
 }
@@ -125,10 +127,9 @@ fn shortcut<const N: usize, const EDITED: bool>(
 #[inline(always)]
 fn result_type<const N: usize>(
     plan: &Plan,
-    records: &[Record],
+    ty: impl Fn(NodeId) -> Option<Type>,
     [a, b, c]: [NodeId; 3],
 ) -> Option<Type> {
-    let ty = |id: NodeId| records.get(id.index()).map(|record| record.ty);
     let a = ty(a)?;
     let b = if N > 1 { ty(b)? } else { a };
     let c = if N > 2 { ty(c)? } else { a };

@@ -119,7 +119,7 @@ impl Store {
 
     #[cold]
     fn keep_back_links(&mut self) {
-        (self.index.back_links, self.unedited_limit) = (BackLinks::new(self), 0);
+        (self.index.back_links, self.direct_limit) = (BackLinks::new(self), 0);
     }
 
     /// Whether the back links, if there are any, are those that the chains call for.

@@ -118,10 +118,13 @@ impl Store {
         search(records, head.next, |_, record| is_equal(record))
     }
 
-    /// Follows [`Store::push_or_find`], where that added `id`.
+    /// Follows [`Store::push_or_find`], which gave `id` when there were `len` ids.
     #[inline(always)]
-    pub fn note_push(&mut self, place: Place, id: NodeId) {
-        self.index.back_links.note_push(place.bucket, id.0, self.records[id.index()].next);
+    pub fn note_push(&mut self, place: Place, id: NodeId, len: usize) {
+        // In this order, since whether the node is new cannot be predicted.
+        if self.index.back_links.are_kept() && id.index() == len {
+            self.index.back_links.note_push(place.bucket, id.0, self.records[len].next);
+        }
     }
 
     #[inline]
@@ -159,6 +162,7 @@ impl Store {
             // A whole window, and some way ahead of it.
             let len = at.max(self.records.len() / IDS_FOR_A_BUCKET + WINDOW) + 256;
             self.index.buckets.resize(len, Bucket::EMPTY);
+            self.review_short_types();
         }
         let bucket = self.index.buckets[at];
         if !bucket.is_spilled() {

@@ -12,14 +12,17 @@ pub(super) mod operand_lists;
 pub(crate) mod place;
 mod positions;
 mod retired;
+mod short_types;
 mod substitute;
 mod type_lists;
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use self::index::Index;
 use self::operand_lists::OperandLists;
 use self::place::Place;
+use self::short_types::ShortTypes;
 use self::type_lists::TypeLists;
 use super::edit::lazy_uses::LazyUses;
 use super::edit::uses::Uses;
@@ -38,6 +41,7 @@ pub(crate) struct Store {
     pub lists: Outlined<OperandLists>,
     index: Index,
     type_lists: TypeLists,
+    short_types: ShortTypes,
     pub uses: Outlined<LazyUses>,
     /// For a live id, the root of the retired ids that now mean it, or else `END`. For each of those,
     /// the next in a ring of them all.
@@ -45,9 +49,9 @@ pub(crate) struct Store {
     /// How many ids there are beyond one for each live node.
     pub spare_ids: usize,
     id_limit: usize,
-    /// The same until the first edit, and then zero. With one comparison, `plain.rs` thus knows that it
-    /// has an id to give, no retired operand to fear and no back link to keep.
-    pub unedited_limit: usize,
+    /// The same, but zero after the first edit and while operands are scattered. With one comparison,
+    /// `plain.rs` thus knows that it has an id to give, no retired operand to fear and no back link to keep.
+    pub direct_limit: usize,
     pub has_declared_types: bool,
     pub has_retired_ids: bool,
     /// While a copied or loaded loop is open, `check` functions wait for it.
@@ -117,11 +121,12 @@ impl Store {
             lists: Outlined::default(),
             index: Index::default(),
             type_lists: TypeLists::default(),
+            short_types: ShortTypes::default(),
             uses: Outlined::default(),
             aliases: Outlined::new(NodeMap::with_default(END)),
             spare_ids: 0,
             id_limit: Store::MAX_IDS,
-            unedited_limit: Store::MAX_IDS,
+            direct_limit: Store::MAX_IDS,
             has_declared_types: false,
             has_retired_ids: false,
             defers_checks: false,
@@ -134,12 +139,13 @@ impl Store {
         self.lists.clear();
         self.index.clear();
         self.type_lists.clear();
+        self.short_types.clear();
         self.aliases.clear();
         self.uses = Outlined::default();
         self.spare_ids = 0;
         self.has_declared_types = false;
         self.has_retired_ids = false;
-        self.unedited_limit = self.id_limit;
+        self.direct_limit = self.id_limit;
     }
 
     #[inline]
@@ -148,9 +154,12 @@ impl Store {
     }
 
     pub fn set_id_limit(&mut self, limit: usize) {
-        let is_edited = self.has_retired_ids || self.index.back_links.are_kept();
         self.id_limit = limit.min(Store::MAX_IDS);
-        self.unedited_limit = if is_edited { 0 } else { self.id_limit };
+        self.direct_limit = if self.is_edited() { 0 } else { self.id_limit };
+    }
+
+    fn is_edited(&self) -> bool {
+        self.has_retired_ids || self.index.back_links.are_kept()
     }
 
     #[inline]
@@ -195,11 +204,7 @@ impl Store {
     /// Whether all of `ids` are live, without a look at their types.
     #[inline]
     pub fn are_live(&self, ids: &[NodeId]) -> bool {
-        // Tests sign bits, which every processor has vector instructions for.
-        let bound = self.records.len() as u32;
-        let signs = |(below, huge), id: &NodeId| (below & id.0.wrapping_sub(bound), huge | id.0);
-        let (below, huge): (u32, u32) = ids.iter().fold((u32::MAX, 0), signs);
-        (below & !huge) >> 31 == 1 && self.has_none_retired(ids)
+        are_within(ids, 0..self.records.len() as u32) && self.has_none_retired(ids)
     }
 
     #[inline(always)]
@@ -453,6 +458,16 @@ impl Store {
         };
         [self.lists.push(key.len, key.words, tail), NodeId(key.len as u32), NodeId(attributes)]
     }
+}
+
+/// Tests sign bits, which every processor has vector instructions for. `range` is one of valid ids.
+#[inline(always)]
+pub(super) fn are_within(ids: &[NodeId], range: Range<u32>) -> bool {
+    let signs = |(below, under), id: &NodeId| {
+        (below & id.0.wrapping_sub(range.end), under | id.0.wrapping_sub(range.start))
+    };
+    let (below, under): (u32, u32) = ids.iter().fold((u32::MAX, 0), signs);
+    (below & !under) >> 31 == 1
 }
 
 #[cold]

@@ -60,7 +60,8 @@ impl Store {
 
     /// Retires a live id, in favour of `successor` if there is one.
     pub fn retire(&mut self, id: NodeId, successor: Option<NodeId>) {
-        (self.has_retired_ids, self.unedited_limit) = (true, 0);
+        (self.has_retired_ids, self.direct_limit) = (true, 0);
+        self.short_types.forget(id);
         let record = &mut self.records[id.index()];
         record.opcode |= Record::RETIRED;
         let is_node = record.row().is_some();

@@ -11,6 +11,7 @@ mod fingerprints;
 mod index;
 mod keys;
 mod known_faults;
+mod known_types;
 mod memory;
 mod model;
 mod operand;
