@@ -135,3 +135,16 @@ fn a_copy_has_all_that_is_reached_without_passing_a_substitute() -> Outcome {
     }
     Ok(())
 }
+
+#[test]
+fn removal_keeps_just_what_is_reached_in_any_order_of_ids() -> Outcome {
+    let mut rng = Rng::with_seed(5);
+    for _ in 0..500 {
+        let (mut g, ids) = random_graph(&mut rng)?;
+        let roots = [(); 2].map(|()| ids[rng.usize(..ids.len())]);
+        let (needed, before) = (reached(&g, &roots, |_| true), g.len());
+        assert_eq!(g.remove_dead(&roots)?, before - needed.len());
+        assert_eq!(g.nodes().collect::<Vec<_>>(), needed);
+    }
+    Ok(())
+}
