@@ -103,6 +103,21 @@ pub fn run() {
             (0..size).for_each(|n| _ = set.intern(Hand::Sub(ids[n / 8], ids[n % 8])));
         },
     );
+    case(
+        "all pairs of 1,000 nodes",
+        1_000_000,
+        |g, size| {
+            let len = size.isqrt() as u32;
+            let ids: Vec<_> =
+                (0..len).map(|index| g.ins().param(index, Type::I32).unwrap()).collect();
+            ids.iter().for_each(|&a| ids.iter().for_each(|&b| _ = g.ins().sub(a, b).unwrap()));
+        },
+        |set, size| {
+            let len = size.isqrt() as u32;
+            let ids: Vec<_> = (0..len).map(|index| set.intern(Hand::Param(index))).collect();
+            ids.iter().for_each(|&a| ids.iter().for_each(|&b| _ = set.intern(Hand::Sub(a, b))));
+        },
+    );
     let long_lists = |name, build: fn(&mut Graph, &[NodeId]) -> NodeId| {
         case(
             name,

@@ -47,13 +47,19 @@ impl Heads {
     /// Makes `head` the first of a chain, and gives the head before it.
     #[inline(never)]
     pub fn push(&mut self, key: u32, head: u32) -> u32 {
+        core::mem::replace(self.head(key), head)
+    }
+
+    /// The caller must not leave it at `END`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn head(&mut self, key: u32) -> &mut u32 {
         let len = self.0.len();
         if len == self.0.capacity() && len < 10_000 {
             // Fourfold, since rehashing is much of the cost while the table is in the cache.
             self.reserve(56.max(3 * len));
         }
         let entry = self.0.entry(spread(key), |entry| entry.0 == key, |entry| spread(entry.0));
-        core::mem::replace(&mut entry.or_insert((key, END)).get_mut().1, head)
+        &mut entry.or_insert((key, END)).into_mut().1
     }
 
     /// Drops all that a chain has before `rest`, and gives what was its head.

@@ -1,11 +1,11 @@
 //! The shortest way to a node that is no more than an opcode and up to three operands.
 //!
-//! It settles a node that is plainly new, or that is in its bucket. All else goes to `intern`, which gives
-//! the same answers.
+//! It first tries for a node that is plainly new, or that is in its bucket. A request that is wrong or has
+//! a replaced id goes to `intern`, which gives the same answers.
 
 use core::hint::{cold_path, select_unpredictable};
 
-use super::store::place::{in_order, pack, unpack};
+use super::store::place::{Place, in_order, pack, unpack};
 use super::store::{Record, Store};
 use crate::table::plan::Plan;
 use crate::{AnyGraph, Error, NodeId, Type};
@@ -84,6 +84,11 @@ impl AnyGraph {
         pair: u64,
         c: NodeId,
     ) -> Result<NodeId, Error> {
+        if self.store.records.len() < self.store.id_limit()
+            && let Some((record, place)) = prepare::<N, true>(&self.store, opcode, pair, c)
+        {
+            return Ok(self.store.find_or_push(place, record, equal_to::<N>(record)));
+        }
         let [a, b] = unpack(pair);
         self.bare::<N>(opcode, core::array::from_fn(|position| [a, b, c][position]))
     }
@@ -99,28 +104,47 @@ fn shortcut<const N: usize, const INDIRECT: bool>(
     asked: u64,
     c: NodeId,
 ) -> Result<NodeId, u64> {
+    let (record, place) = prepare::<N, INDIRECT>(store, opcode, asked, c).ok_or(asked)?;
+    let (pair, next_id) = (pack(record.words[0], record.words[1]), store.records.len());
+    let id = store.push_or_find(place, record, equal_to::<N>(record)).ok_or(pair)?;
+    if INDIRECT {
+        store.note_push(place, id, next_id);
+    }
+    Ok(id)
+}
+
+/// The record and the place of a request, if its row is plain and its operands are right.
+#[inline(always)]
+fn prepare<const N: usize, const INDIRECT: bool>(
+    store: &Store,
+    opcode: u16,
+    asked: u64,
+    c: NodeId,
+) -> Option<(Record, Place)> {
     let [a, b] = unpack(asked);
-    let signature = *store.signatures.get(usize::from(opcode)).ok_or(asked)?;
+    let signature = *store.signatures.get(usize::from(opcode))?;
     if usize::from(signature.storage.plain) != N {
-        return Err(asked);
+        return None;
     }
     let type_of = |id: NodeId| match INDIRECT {
         true => store.type_if_live(id),
         false => store.records.get(id.index()).map(|record| record.ty),
     };
-    let ty = result_type::<N>(&signature.storage.plan, type_of, [a, b, c]).ok_or(asked)?;
+    let ty = result_type::<N>(&signature.storage.plan, type_of, [a, b, c])?;
     let commutes = N > 1 && signature.commutative.is_some();
     let pair = select_unpredictable(commutes, in_order(asked), asked);
     let (place, [a, b]) = (store.place(opcode, &[a, b, c][..N], &[], 0), unpack(pair));
-    let is_equal = |&Record { opcode: found, words: [x, y, z], .. }: &Record| {
+    Some((Record::new(opcode, ty, [a, b, c]), place))
+}
+
+#[inline(always)]
+fn equal_to<const N: usize>(
+    Record { opcode, words: [a, b, c], .. }: Record,
+) -> impl Fn(&Record) -> bool {
+    let pair = pack(a, b);
+    move |&Record { opcode: found, words: [x, y, z], .. }| {
         pack(x, y) == pair && found == opcode && (N < 3 || z == c)
-    };
-    let next_id = store.records.len();
-    let id = store.push_or_find(place, Record::new(opcode, ty, [a, b, c]), is_equal).ok_or(pair)?;
-    if INDIRECT {
-        store.note_push(place, id, next_id);
     }
-    Ok(id)
 }
 
 /// The type of a new node, if its operands are there and right.

@@ -118,6 +118,32 @@ impl Store {
         search(records, head.next, |_, record| is_equal(record))
     }
 
+    /// Does what [`Store::push_or_find`] could not, for a `record` that is no leaf. The caller sees to the
+    /// limit on ids.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn find_or_push(
+        &mut self,
+        place: Place,
+        record: Record,
+        is_equal: impl Fn(&Record) -> bool,
+    ) -> NodeId {
+        let id = NodeId(self.records.len() as u32);
+        let next = if self.index.buckets.get(place.bucket).is_some_and(|it| it.is_spilled()) {
+            let head = self.index.spilled.head(spilled_key(place.bucket, place.tag));
+            if let Some(found) = search(&self.records, *head, |_, other| is_equal(other)) {
+                return found;
+            }
+            self.index.back_links.note_push(place.bucket, id.0, *head);
+            core::mem::replace(head, id.0)
+        } else if let Some(found) = self.find(place, |_, other| is_equal(other)) {
+            return found;
+        } else {
+            self.admit(place, id).1
+        };
+        self.push(Record { tag: place.tag, next, ..record });
+        id
+    }
+
     /// Follows [`Store::push_or_find`], which gave `id` when there were `len` ids.
     #[inline(always)]
     pub fn note_push(&mut self, place: Place, id: NodeId, len: usize) {
