@@ -108,7 +108,7 @@ impl<'g> Loader<'g> {
     }
 
     /// Gives a label that is not yet defined its node.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn define(&mut self, label: Label, id: NodeId) {
         if let Slot::Awaited(placeholder) = self.slot(label)
             && [placeholder, id].map(|id| self.graph.ty(id)) == [Type::TYPE; 2]
@@ -119,7 +119,7 @@ impl<'g> Loader<'g> {
     }
 
     /// Builds a node and gives its first id. `results` says which of its results were not replaced.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn build<T>(
         &mut self,
         request: Request<'_>,

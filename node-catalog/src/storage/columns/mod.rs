@@ -4,6 +4,7 @@
 //! `words` has the roots, then each node: its opcode's name, with a bit that says whether it has more
 //! than operands; its operands, as distances back; and then that more. A list starts with its length.
 
+mod load;
 mod reader;
 mod writer;
 
@@ -11,7 +12,7 @@ use alloc::{string::String, vec::Vec};
 
 use serde::{Deserialize, Serialize};
 
-pub(super) use self::{reader::Reader, writer::Writer};
+pub(super) use self::{load::load, reader::Reader, writer::Writer};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Columns {

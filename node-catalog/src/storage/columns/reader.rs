@@ -28,6 +28,11 @@ impl Head {
     pub fn name(self) -> u32 {
         self.0 >> 1
     }
+
+    /// Whether the node is no more than its operands and one result.
+    pub fn is_bare(self) -> bool {
+        self.0 & 1 == 0
+    }
 }
 
 type Read<T> = Result<T, String>;
@@ -108,7 +113,7 @@ impl<'c> Reader<'c> {
     }
 
     /// Reserves nothing by the stated length, so a false one costs no more than the data has.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn list<T>(
         &mut self,
         items: &mut Vec<T>,
@@ -130,12 +135,22 @@ impl<'c> Reader<'c> {
         self.word().map(Head)
     }
 
+    /// Appends what `find` makes of the number of each operand.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn operands<T>(
+        &mut self,
+        operands: &mut Vec<T>,
+        find: impl Fn(u32) -> Read<T>,
+    ) -> Read<()> {
+        self.list(operands, |this| find(this.next.wrapping_sub(this.word()?)))
+    }
+
     /// Fills `entry` with the rest of a node.
     #[inline]
-    pub fn node(&mut self, Head(head): Head, entry: &mut Entry) -> Read<()> {
+    pub fn node(&mut self, head: Head, entry: &mut Entry) -> Read<()> {
         entry.clear();
-        self.list(&mut entry.operands, |this| Ok(this.next.wrapping_sub(this.word()?)))?;
-        if head & 1 == 0 {
+        self.operands(&mut entry.operands, Ok)?;
+        if head.is_bare() {
             entry.results.push(Some(self.take_number()));
             entry.attributes.clear();
             return Ok(());
@@ -148,7 +163,7 @@ impl<'c> Reader<'c> {
     }
 
     #[inline]
-    fn take_number(&mut self) -> u32 {
+    pub fn take_number(&mut self) -> u32 {
         let number = self.next;
         self.next = number.saturating_add(1);
         number

@@ -62,7 +62,7 @@ impl Writer {
         self.columns.words.push(word as u8);
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn list<T>(&mut self, items: &[T], mut write: impl FnMut(&mut Self, &T)) {
         self.word(items.len() as u32);
         items.iter().for_each(|item| write(self, item));
