@@ -307,7 +307,6 @@ impl Deriver<'_> {
                 #[automatically_derived]
                 impl #generics #runtime::Attribute for #name #arguments #bounds {
                     const MERGED: #private::Merged = #private::Merged::of(&[#(#merged)*]);
-                    const READS_NUMBERS: #private::bool = true;
                     #[cfg_attr(not(debug_assertions), inline(always))]
                     fn hash_key<__H: ::core::hash::Hasher>(&self, state: &mut __H) { #number #hash }
                     #[inline]

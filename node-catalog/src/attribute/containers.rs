@@ -3,7 +3,7 @@
 use alloc::{boxed::Box, format, sync::Arc, vec, vec::Vec};
 use core::hash::Hasher;
 
-use super::field::{Codec, Field, Merged, Structural};
+use super::field::{Field, Merged};
 use super::{Attribute, Data, DataError, Schema, Scope};
 use crate::Type;
 
@@ -35,13 +35,13 @@ fn merge_shared<T: Attribute>(items: &mut Arc<[T]>, others: &[T]) {
 }
 
 pub(super) fn read_each<T: Attribute>(data: &Data) -> Result<Vec<T>, DataError> {
-    let len = data.list_len().ok_or_else(|| data.mismatch("a list"))?;
+    let Data::List(list) = data else { return Err(data.mismatch("a list")) };
     // A wrong item may take one byte of a file, so large ones get room only once they are read.
-    let mut items = Vec::with_capacity(if size_of::<T>() <= size_of::<Data>() { len } else { 0 });
-    data.each_item(&mut |item| {
-        items.push(Structural::from_data(item)?);
-        Ok(())
-    })?;
+    let is_small = size_of::<T>() <= size_of::<Data>();
+    let mut items = Vec::with_capacity(if is_small { list.len() } else { 0 });
+    for item in list.iter() {
+        items.push(T::from_data(&item)?);
+    }
     Ok(items)
 }
 
@@ -59,7 +59,6 @@ macro_rules! containers {
 
         impl<T: Attribute, $($generics)*> Attribute for $ty {
             // `MERGED` keeps its default: asking `T` would be a cycle in a recursive type.
-            const READS_NUMBERS: bool = true;
 
             #[inline]
             fn hash_key<H: Hasher>(&self, state: &mut H) {
@@ -121,13 +120,13 @@ containers! {
             .map_err(|_| data.mismatch(&format!("a list of {N}")));
     [] Box<T>: T::schema(), items |this| core::slice::from_ref(&**this), by hash_each, same_each,
         merge |others| merge_each(core::slice::from_mut(&mut **this), others),
-        to T::to_data(this), from |data| Structural::from_data(data).map(Box::new);
+        to T::to_data(this), from |data| T::from_data(data).map(Box::new);
     [] Option<T>: Schema::Option(T::schema), items |this| this.as_slice(), by hash_each, same_each,
         merge |others| merge_each(this.as_mut_slice(), others),
         to Data::Option(this.as_ref().map(|inner| Box::new(inner.to_data()))),
         from |data| match data {
-            Data::Option(inner) => inner.as_deref().map(Structural::from_data).transpose(),
-            bare => Structural::from_data(bare).map(Some),
+            Data::Option(inner) => inner.as_deref().map(T::from_data).transpose(),
+            bare => T::from_data(bare).map(Some),
         };
 }
 
@@ -135,7 +134,6 @@ macro_rules! tuples {
     ($(($($item:ident $index:tt),*))*) => {$(
         impl<$($item: Attribute),*> Attribute for ($($item,)*) {
             const MERGED: Merged = Merged::of(&[$($item::MERGED),*]);
-            const READS_NUMBERS: bool = true;
 
             #[inline]
             fn hash_key<H: Hasher>(&self, state: &mut H) {

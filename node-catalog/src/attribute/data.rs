@@ -5,7 +5,7 @@ use core::any::Any;
 use core::fmt::{self, Debug};
 use core::hash::{Hash, Hasher};
 
-use super::{Attribute, Numbers};
+use super::{Attribute, Items, List};
 use crate::value::write_lane;
 use crate::{Lane, Type, Value};
 
@@ -13,7 +13,7 @@ use crate::{Lane, Type, Value};
 pub type Fields = Vec<(Cow<'static, str>, Data)>;
 
 /// An attribute of any type. `Data::from(7u32)` and the like make one.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Data {
     /// A `bool`.
     Bool(bool),
@@ -34,10 +34,7 @@ pub enum Data {
     /// An `Option`.
     Option(Option<Box<Data>>),
     /// A vector, slice or array.
-    List(Vec<Data>),
-    /// What a vector, slice or array of numbers or `bool`s becomes. It equals the [`Data::List`] of the
-    /// same items, and either serves for the other.
-    Numbers(Numbers),
+    List(List),
     /// A struct or tuple.
     Struct(Fields),
     /// A variant of an enum, by name.
@@ -52,32 +49,13 @@ impl Data {
         match self {
             Data::Type(ty) => *ty = map(*ty),
             Data::Option(Some(inner)) => inner.map_types(map),
-            Data::List(items) => items.iter_mut().for_each(|item| item.map_types(map)),
+            Data::List(List(Items::Any(items))) => {
+                items.iter_mut().for_each(|item| item.map_types(map));
+            }
             Data::Struct(fields) | Data::Variant(_, fields) => {
                 fields.iter_mut().for_each(|(_, field)| field.map_types(map));
             }
             _ => {}
-        }
-    }
-
-    /// The length of a list of either form.
-    pub(super) fn list_len(&self) -> Option<usize> {
-        match self {
-            Data::List(items) => Some(items.len()),
-            Data::Numbers(numbers) => Some(numbers.len()),
-            _ => None,
-        }
-    }
-
-    /// Visits the items of a list of either form.
-    pub(super) fn each_item(
-        &self,
-        visit: &mut dyn FnMut(&Data) -> Result<(), DataError>,
-    ) -> Result<(), DataError> {
-        match self {
-            Data::List(items) => items.iter().try_for_each(visit),
-            Data::Numbers(numbers) => numbers.iter().try_for_each(|item| visit(&item)),
-            _ => Ok(()),
         }
     }
 
@@ -91,7 +69,6 @@ impl Data {
             Data::Type(ty) => format!("the type {ty}"),
             Data::Value(value) => format!("a constant of type {}", value.ty()),
             Data::List(items) => format!("a list of {}", items.len()),
-            Data::Numbers(numbers) => format!("a list of {}", numbers.len()),
             Data::Variant(name, _) => format!("`{name}`"),
             Data::F32(_) => "an f32".into(),
             Data::F64(_) => "an f64".into(),
@@ -101,59 +78,6 @@ impl Data {
             Data::Opaque(_) => "an opaque value".into(),
         };
         DataError(format!("expected {wanted}, found {found}"))
-    }
-}
-
-impl PartialEq for Data {
-    fn eq(&self, other: &Data) -> bool {
-        use Data::*;
-        match (self, other) {
-            (Bool(a), Bool(b)) => a == b,
-            (Int(a), Int(b)) => a == b,
-            (BigInt(a), BigInt(b)) => a == b,
-            (F32(a), F32(b)) => a == b,
-            (F64(a), F64(b)) => a == b,
-            (Text(a), Text(b)) => a == b,
-            (Type(a), Type(b)) => a == b,
-            (Value(a), Value(b)) => a == b,
-            (Option(a), Option(b)) => a == b,
-            (List(a), List(b)) => a == b,
-            (Numbers(a), Numbers(b)) => a.iter().eq(b.iter()),
-            (List(a), Numbers(b)) | (Numbers(b), List(a)) => {
-                a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| *a == b)
-            }
-            (Struct(a), Struct(b)) => a == b,
-            (Variant(name, a), Variant(other, b)) => name == other && a == b,
-            (Opaque(a), Opaque(b)) => a == b,
-            _ => false,
-        }
-    }
-}
-
-impl Eq for Data {}
-
-impl Hash for Data {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        match self.list_len() {
-            Some(len) => len.hash(state),
-            None => core::mem::discriminant(self).hash(state),
-        }
-        match self {
-            Data::Bool(value) => value.hash(state),
-            Data::Int(value) => value.hash(state),
-            Data::BigInt(value) => value.hash(state),
-            Data::F32(bits) => bits.hash(state),
-            Data::F64(bits) => bits.hash(state),
-            Data::Text(text) => text.hash(state),
-            Data::Type(ty) => ty.hash(state),
-            Data::Value(value) => value.hash(state),
-            Data::Option(inner) => inner.hash(state),
-            Data::List(items) => items.iter().for_each(|item| item.hash(state)),
-            Data::Numbers(numbers) => numbers.iter().for_each(|item| item.hash(state)),
-            Data::Struct(fields) => fields.hash(state),
-            Data::Variant(name, fields) => (name, fields).hash(state),
-            Data::Opaque(opaque) => opaque.hash(state),
-        }
     }
 }
 
@@ -196,10 +120,7 @@ pub(crate) fn write_data<W: DataWriter>(f: &mut W, data: &Data) -> fmt::Result {
             f.write_str("Some")?;
             write_joined(f, b"()", [&**inner], write_data)
         }
-        Data::List(items) => write_joined(f, b"[]", items, write_data),
-        Data::Numbers(numbers) => {
-            write_joined(f, b"[]", numbers.iter(), |f, it| write_data(f, &it))
-        }
+        Data::List(items) => write_joined(f, b"[]", items.iter(), |f, item| write_data(f, &item)),
         Data::Struct(fields) => write_fields(f, fields),
         Data::Variant(name, fields) => {
             f.write_str(name)?;

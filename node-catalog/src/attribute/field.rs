@@ -124,10 +124,7 @@ impl<T: Attribute> Codec<T> for Structural {
     }
 
     fn from_data(data: &Data) -> Result<T, DataError> {
-        if T::READS_NUMBERS {
-            return T::from_data(data);
-        }
-        T::from_data(data).or_else(|error| T::from_data(&data.unpacked().ok_or(error)?))
+        T::from_data(data)
     }
 
     fn schema() -> Schema {

@@ -9,6 +9,7 @@ mod containers;
 pub(crate) mod data;
 #[doc(hidden)]
 pub(crate) mod field;
+mod list;
 mod numbers;
 #[doc(hidden)]
 pub(crate) mod peek;
@@ -23,8 +24,9 @@ use alloc::vec::Vec;
 use core::{fmt::Debug, hash::Hasher};
 
 pub use data::{Data, DataError, Fields, Opaque};
-pub use numbers::Numbers;
+pub use list::List;
 pub use schema::{FieldSchema, Schema, VariantSchema};
+pub(crate) use {list::Items, numbers::Numbers};
 
 use crate::Type;
 
@@ -41,10 +43,6 @@ use crate::Type;
 pub trait Attribute: Clone + Debug + Send + Sync + 'static {
     #[doc(hidden)]
     const MERGED: field::Merged = field::Merged::Anything;
-
-    /// Whether `from_data` is known to read [`Data::Numbers`].
-    #[doc(hidden)]
-    const READS_NUMBERS: bool = false;
 
     /// Hashes the parts that are in the key.
     fn hash_key<H: Hasher>(&self, state: &mut H);
@@ -70,9 +68,6 @@ pub trait Attribute: Clone + Debug + Send + Sync + 'static {
     fn to_data(&self) -> Data;
 
     /// The inverse of [`Attribute::to_data`].
-    ///
-    /// If one that is written by hand refuses a [`Data::Numbers`], it is asked again with a
-    /// [`Data::List`]. `Vec::from_data` reads both, and saves that memory.
     ///
     /// # Errors
     /// If `data` has another form, or is out of range.

@@ -1,54 +1,47 @@
 //! Lists of numbers that take the room of their bytes, rather than that of a [`Data`] for each.
 
 use alloc::{vec, vec::Vec};
-use core::fmt;
 
-use super::Data;
+use super::{Data, Items, List};
 use crate::{Lane, LaneType};
 
-/// The items of a [`Data::Numbers`]: integers, floats or `bool`s.
+/// Integers, floats or `bool`s.
 #[derive(Clone)]
-pub struct Numbers {
-    pub(crate) lane: Lane,
+pub(crate) struct Numbers {
+    pub lane: Lane,
     /// Little-endian, and a whole number of lanes.
-    pub(crate) bytes: Vec<u8>,
+    pub bytes: Vec<u8>,
 }
 
 impl Numbers {
-    /// How many there are.
     pub fn len(&self) -> usize {
         self.bytes.len() / self.lane.bytes()
     }
 
-    /// Whether there are none.
-    pub fn is_empty(&self) -> bool {
-        self.bytes.is_empty()
+    #[inline]
+    pub fn at(&self, position: usize) -> Data {
+        let width = self.lane.bytes();
+        Data::from_lane(self.lane, join(&self.bytes[position * width..][..width]))
     }
 
-    /// Each as it would be in a [`Data::List`].
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = Data> {
-        self.bits().map(|bits| Data::from_lane(self.lane, bits))
+    pub fn into_data(self) -> Data {
+        Data::List(List(Items::Numbers(self)))
     }
 
-    fn bits(&self) -> impl ExactSizeIterator<Item = u128> {
-        let join = |bytes: &[u8]| bytes.iter().rfold(0, |bits, &byte| bits << 8 | u128::from(byte));
-        self.bytes.chunks_exact(self.lane.bytes()).map(join)
-    }
-
-    pub(super) fn pack<T: LaneType>(items: impl ExactSizeIterator<Item = T>) -> Data {
+    pub fn pack<T: LaneType>(items: impl ExactSizeIterator<Item = T>) -> Data {
         let mut bytes = vec![0; items.len() * size_of::<T>()];
         bytes.chunks_exact_mut(size_of::<T>()).zip(items).for_each(|(to, item)| item.write(to));
-        Data::Numbers(Numbers { lane: T::LANE, bytes })
+        Numbers { lane: T::LANE, bytes }.into_data()
     }
 }
 
 #[cfg(any(feature = "text", feature = "serde"))]
 impl Numbers {
-    pub(crate) fn new(lane: Lane) -> Numbers {
+    pub fn new(lane: Lane) -> Numbers {
         Numbers { lane, bytes: Vec::new() }
     }
 
-    pub(crate) fn push_bits(&mut self, bits: u128) {
+    pub fn push_bits(&mut self, bits: u128) {
         self.bytes.extend(bits.to_le_bytes().into_iter().take(self.lane.bytes()));
     }
 }
@@ -56,7 +49,7 @@ impl Numbers {
 #[cfg(feature = "serde")]
 impl Numbers {
     /// Adds `item` if it is a number of the others' kind. Integers grow wider to make room for it.
-    pub(crate) fn push(&mut self, item: &Data) -> bool {
+    pub fn push(&mut self, item: &Data) -> bool {
         let (lane, bits) = match *item {
             Data::Bool(value) => (Lane::Bool, value.into()),
             Data::F32(bits) => (Lane::F32, bits.into()),
@@ -65,7 +58,7 @@ impl Numbers {
             _ => return false,
         };
         if lane != self.lane {
-            if !(self.is_empty() || lane.is_int() && self.lane.is_int()) {
+            if !(self.bytes.is_empty() || lane.is_int() && self.lane.is_int()) {
                 return false;
             }
             *self = self.cast(lane);
@@ -75,7 +68,7 @@ impl Numbers {
     }
 
     /// The same integers in the first lane that holds them all, if that is another lane.
-    pub(crate) fn narrowed(&self) -> Option<Numbers> {
+    pub fn narrowed(&self) -> Option<Numbers> {
         use Lane::*;
         if !self.lane.is_int() || self.lane == U8 {
             return None;
@@ -87,7 +80,7 @@ impl Numbers {
     }
 
     fn integers(&self) -> impl Iterator<Item = i128> {
-        self.bits().map(|bits| extend(self.lane, bits))
+        self.bytes.chunks_exact(self.lane.bytes()).map(|bytes| extend(self.lane, join(bytes)))
     }
 
     fn cast(&self, lane: Lane) -> Numbers {
@@ -103,6 +96,11 @@ fn first_to_hold(lanes: &[Lane], [a, b]: [i128; 2]) -> Lane {
     let holds = |lane: Lane, value| extend(lane, value as u128 & lane.mask()) == value;
     let found = lanes.iter().find(|&&lane| lane.is_int() && holds(lane, a) && holds(lane, b));
     found.copied().unwrap_or(Lane::I128)
+}
+
+#[inline]
+fn join(bytes: &[u8]) -> u128 {
+    bytes.iter().rfold(0, |bits, &byte| bits << 8 | u128::from(byte))
 }
 
 /// The integer that a lane's bits stand for. A `u128` wraps.
@@ -122,32 +120,5 @@ impl Data {
             Lane::U128 if bits > i128::MAX as u128 => Data::BigInt(bits),
             _ => Data::Int(extend(lane, bits)),
         }
-    }
-
-    /// A copy with a [`Data::List`] for each [`Data::Numbers`] inside, if there is any.
-    pub(super) fn unpacked(&self) -> Option<Data> {
-        let mut copy = self.clone();
-        (copy.unpack() > 0).then_some(copy)
-    }
-
-    fn unpack(&mut self) -> usize {
-        match self {
-            Data::Numbers(numbers) => {
-                *self = Data::List(numbers.iter().collect());
-                1
-            }
-            Data::Option(Some(inner)) => inner.unpack(),
-            Data::List(items) => items.iter_mut().map(Data::unpack).sum(),
-            Data::Struct(fields) | Data::Variant(_, fields) => {
-                fields.iter_mut().map(|(_, field)| field.unpack()).sum()
-            }
-            _ => 0,
-        }
-    }
-}
-
-impl fmt::Debug for Numbers {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(self.iter()).finish()
     }
 }

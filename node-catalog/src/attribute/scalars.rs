@@ -7,7 +7,7 @@ use bytemuck::cast_slice;
 
 use super::containers::{hash_each, read_each, same_each};
 use super::field::Merged;
-use super::{Attribute, Data, DataError, Numbers, Schema, Scope};
+use super::{Attribute, Data, DataError, Items, List, Numbers, Schema, Scope};
 use crate::{Lane, LaneType, Type, Value};
 
 /// Implements [`Attribute`] for types that are wholly keyed, by what `key` makes of them.
@@ -16,7 +16,6 @@ macro_rules! keyed {
        key |$this:ident| $key:expr, to $to:expr, from |$data:ident| $from:expr $(, $extra:item)?;)*) => {$(
         impl Attribute for $ty {
             const MERGED: Merged = Merged::Both;
-            const READS_NUMBERS: bool = true;
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn hash_key<H: Hasher>(&self, state: &mut H) {
@@ -89,7 +88,7 @@ macro_rules! number_lists {
         #[inline]
         fn list_from_data(data: &Data) -> Result<Vec<Self>, DataError> {
             match data {
-                Data::Numbers(Numbers { lane, bytes })
+                Data::List(List(Items::Numbers(Numbers { lane, bytes })))
                     if *lane == $lane::LANE && size_of::<Self>() == size_of::<$lane>() =>
                 {
                     let items = bytes.chunks_exact(size_of::<Self>());

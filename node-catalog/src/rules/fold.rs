@@ -22,9 +22,9 @@ impl Folder {
         let store = &graph.store;
         let may_be_unseen = |&id: &NodeId| store.record(id).ty.lane().is_none();
         let operands = store.operands(store.record(id));
+        let has_meaning = |opcode| meanings.find(store.table, opcode, &|_| true).is_some();
         // A wide phi is visited once for each operand that changes.
-        let is_ready = (operands.len() <= 8
-            || meanings.find(store.table, store.record(id).opcode, &|_| true).is_some())
+        let is_ready = (operands.len() <= 8 || store.record(id).row().is_some_and(has_meaning))
             && operands.iter().all(|operand| graph.is_constant(*operand) || may_be_unseen(operand));
         (is_ready && !graph.is_constant(id)).then(|| self.evaluate(graph, meanings, id))?
     }

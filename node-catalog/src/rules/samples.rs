@@ -189,9 +189,9 @@ impl Sampler {
             }
             Schema::List(item) => {
                 let len = self.rng.usize(..=most);
-                Data::List(list(self, *item, len).unwrap_or_default())
+                Data::List(list(self, *item, len).unwrap_or_default().into())
             }
-            Schema::Array(item, len) => Data::List(list(self, *item, *len)?),
+            Schema::Array(item, len) => Data::List(list(self, *item, *len)?.into()),
             Schema::Struct(fields) => Data::Struct(self.fields(fields, deeper, ty)?),
             Schema::Enum(variants) => {
                 let variant = self.rng.choice(variants)?;

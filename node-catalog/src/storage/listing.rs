@@ -6,7 +6,7 @@
 use alloc::{borrow::Cow, format, string::String, vec, vec::Vec};
 
 use super::{MAX_DEPTH, too_deep};
-use crate::attribute::{Data, DataError, Fields};
+use crate::attribute::{Data, DataError, Fields, Items, List};
 use crate::graph::order::Order;
 use crate::table::OpcodeInfo;
 use crate::{AnyGraph, Error, ErrorKind, NodeId, NodeMap, Type};
@@ -208,11 +208,11 @@ fn check_data(data: &Data, depth: usize) -> Result<(), String> {
         _ if depth > MAX_DEPTH => Err(too_deep()),
         Data::Opaque(_) => Err("an opaque attribute cannot be stored".into()),
         Data::Option(Some(inner)) => check(inner),
-        Data::List(items) => items.iter().try_for_each(check),
-        Data::Numbers(numbers) if u32::try_from(numbers.len()).is_err() => {
-            Err(format!("a list of {} is too long to be stored", numbers.len()))
+        Data::List(list) if u32::try_from(list.len()).is_err() => {
+            Err(format!("a list of {} is too long to be stored", list.len()))
         }
-        Data::Numbers(numbers) if depth == MAX_DEPTH && !numbers.is_empty() => Err(too_deep()),
+        Data::List(List(Items::Any(items))) => items.iter().try_for_each(check),
+        Data::List(numbers) if depth == MAX_DEPTH && !numbers.is_empty() => Err(too_deep()),
         Data::Struct(fields) | Data::Variant(_, fields) => {
             fields.iter().try_for_each(|(_, field)| check(field))
         }

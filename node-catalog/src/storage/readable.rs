@@ -88,10 +88,9 @@ impl Serialize for Readable<'_> {
             Data::Option(Some(inner)) => {
                 return serializer.collect_map([("$some", Readable(inner))]);
             }
-            Data::List(items) => return serializer.collect_seq(items.iter().map(Readable)),
-            Data::Numbers(numbers) => {
-                let mut seq = serializer.serialize_seq(Some(numbers.len()))?;
-                numbers.iter().try_for_each(|item| seq.serialize_element(&Readable(&item)))?;
+            Data::List(items) => {
+                let mut seq = serializer.serialize_seq(Some(items.len()))?;
+                items.iter().try_for_each(|item| seq.serialize_element(&Readable(&item)))?;
                 return seq.end();
             }
             Data::Struct(fields) => return serialize_fields(None, fields, serializer),
@@ -167,14 +166,15 @@ impl<'de> Visitor<'de> for DataSeed {
         let mut numbers = Numbers::new(Lane::U8);
         while let Some(item) = seq.next_element_seed(self.inner())? {
             if !numbers.push(&item) {
-                let mut items: Vec<_> = numbers.iter().chain([item]).collect();
+                let earlier = (0..numbers.len()).map(|position| numbers.at(position));
+                let mut items: Vec<_> = earlier.chain([item]).collect();
                 while let Some(item) = seq.next_element_seed(self.inner())? {
                     items.push(item);
                 }
-                return Ok(Data::List(items));
+                return Ok(Data::List(items.into()));
             }
         }
-        Ok(Data::Numbers(numbers))
+        Ok(numbers.into_data())
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Data, A::Error> {

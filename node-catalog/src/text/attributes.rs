@@ -119,11 +119,11 @@ impl<'t> AttributeParser<'_, 't, '_> {
         if let (&Schema::Scalar(lane), ..=MAX_DEPTH) = (item, depth) {
             let mut numbers = Numbers::new(lane);
             cursor.items(b']', |cursor| lane_bits(cursor, lane).map(|it| numbers.push_bits(it)))?;
-            return Ok(Data::Numbers(numbers));
+            return Ok(numbers.into_data());
         }
         let mut items = Vec::new();
         cursor.items(b']', |cursor| self.data(cursor, item, depth).map(|data| items.push(data)))?;
-        Ok(Data::List(items))
+        Ok(Data::List(items.into()))
     }
 
     fn variant(

@@ -164,11 +164,7 @@ impl Label {
             Data::Option(Some(inner)) => self.tag(b's').data(inner),
             Data::List(items) => {
                 self.tag(b'[').write_usize(items.len());
-                items.iter().for_each(|item| self.data(item));
-            }
-            Data::Numbers(numbers) => {
-                self.tag(b'[').write_usize(numbers.len());
-                for item in numbers.iter() {
+                for item in items.iter() {
                     self.data(&item);
                     if self.bytes.len() > 1 << 14 {
                         self.earlier.get_or_insert_default().update(&self.bytes);

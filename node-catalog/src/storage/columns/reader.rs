@@ -228,7 +228,7 @@ impl<'c> Reader<'c> {
             tag::LIST => {
                 let mut items = Vec::new();
                 self.list(&mut items, |this| this.new_data(depth + 1))?;
-                Data::List(items)
+                Data::List(items.into())
             }
             tag::NUMBERS if depth == MAX_DEPTH => return Err(too_deep()),
             tag::NUMBERS => {
@@ -236,7 +236,7 @@ impl<'c> Reader<'c> {
                 let lane = ty.lane().filter(|_| ty.is_scalar());
                 let lane = lane.ok_or_else(|| damaged(&format!("{ty} is not a kind of number")))?;
                 let bytes = self.bytes(len.saturating_mul(lane.bytes()))?.into();
-                Data::Numbers(Numbers { lane, bytes })
+                Numbers { lane, bytes }.into_data()
             }
             tag::STRUCT => {
                 let mut fields = if let Data::Struct(old) = slot { take(old) } else { Vec::new() };

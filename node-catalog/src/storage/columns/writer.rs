@@ -3,7 +3,7 @@
 use alloc::{borrow::Cow, string::String, string::ToString};
 
 use super::{Columns, tag};
-use crate::attribute::Data;
+use crate::attribute::{Data, Items, List};
 use crate::storage::listing::Entry;
 use crate::{NodeId, Type};
 
@@ -144,12 +144,12 @@ impl Writer {
                 self.word(tag::SOME);
                 self.data(inner);
             }
-            Data::List(items) => {
+            Data::List(list) if list.is_empty() => self.tagged(&[tag::LIST, 0], &[]),
+            Data::List(List(Items::Any(items))) => {
                 self.word(tag::LIST);
                 self.list(items, Self::data);
             }
-            Data::Numbers(numbers) if numbers.is_empty() => self.tagged(&[tag::LIST, 0], &[]),
-            Data::Numbers(numbers) => {
+            Data::List(List(Items::Numbers(numbers))) => {
                 let narrowed = numbers.narrowed();
                 let numbers = narrowed.as_ref().unwrap_or(numbers);
                 self.tagged(&[tag::NUMBERS, numbers.len() as u32], &numbers.bytes);

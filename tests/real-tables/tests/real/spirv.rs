@@ -105,7 +105,7 @@ fn every_instruction_is_built_and_viewed() -> Outcome {
                 let word =
                     if attribute.ty.contains("String") { Data::from("name") } else { 7u32.into() };
                 let data = if attribute.ty.starts_with('[') {
-                    Data::List(vec![word; variadic])
+                    Data::List(vec![word; variadic].into())
                 } else {
                     word
                 };
