@@ -51,7 +51,7 @@ fn scattered_operands_are_checked_through_edits_and_after_clearing() -> Outcome 
         g.remove_dead(&ids[20_000..])?;
         scatter(&mut g, &mut ids, 10_000, rng);
     }
-    Ok(g.verify()?)
+    g.verify()
 }
 
 #[test]
