@@ -37,6 +37,9 @@ pub fn race<T: PartialEq + Debug, const N: usize>(
     for round in 0..200 {
         for ((entrant, best), spent) in entrants.iter_mut().zip(&mut best).zip(&mut spent) {
             if round < 3 || *spent < 4e8 {
+                // glibc joins small freed blocks at the next large request. After egg, that can take several
+                // times as long as the next entrant does.
+                drop(std::hint::black_box(Vec::<u8>::with_capacity(1 << 16)));
                 let (time, result) = entrant();
                 assert_eq!(agreed.as_ref().unwrap_or(&result), &result, "the entrants disagree");
                 (*best, *spent, agreed) = (best.min(time), *spent + time, Some(result));
