@@ -32,6 +32,12 @@ pub struct Value {
     heap: Option<Box<Vec<u8>>>,
 }
 
+/// The bits of one lane, from its little-endian bytes.
+#[inline]
+pub(crate) fn lane_bits(bytes: &[u8]) -> u128 {
+    bytes.iter().rfold(0, |bits, &byte| bits << 8 | u128::from(byte))
+}
+
 impl Value {
     const INLINE: usize = 64;
 
@@ -128,9 +134,8 @@ impl Value {
     }
 
     pub(crate) fn lane_bits(&self, index: usize) -> u128 {
-        let (mut bits, width) = ([0; 16], self.lane_width());
-        bits[..width].copy_from_slice(&self.as_bytes()[index * width..][..width]);
-        u128::from_le_bytes(bits)
+        let width = self.lane_width();
+        lane_bits(&self.as_bytes()[index * width..][..width])
     }
 
     #[inline]

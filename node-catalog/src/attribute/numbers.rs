@@ -3,6 +3,7 @@
 use alloc::{vec, vec::Vec};
 
 use super::{Data, Items, List};
+use crate::value::lane_bits;
 use crate::{Lane, LaneType};
 
 /// Integers, floats or `bool`s.
@@ -21,7 +22,7 @@ impl Numbers {
     #[inline]
     pub fn at(&self, position: usize) -> Data {
         let width = self.lane.bytes();
-        Data::from_lane(self.lane, join(&self.bytes[position * width..][..width]))
+        Data::from_lane(self.lane, lane_bits(&self.bytes[position * width..][..width]))
     }
 
     pub fn into_data(self) -> Data {
@@ -80,7 +81,7 @@ impl Numbers {
     }
 
     fn integers(&self) -> impl Iterator<Item = i128> {
-        self.bytes.chunks_exact(self.lane.bytes()).map(|bytes| extend(self.lane, join(bytes)))
+        self.bytes.chunks_exact(self.lane.bytes()).map(|bytes| extend(self.lane, lane_bits(bytes)))
     }
 
     fn cast(&self, lane: Lane) -> Numbers {
@@ -96,11 +97,6 @@ fn first_to_hold(lanes: &[Lane], [a, b]: [i128; 2]) -> Lane {
     let holds = |lane: Lane, value| extend(lane, value as u128 & lane.mask()) == value;
     let found = lanes.iter().find(|&&lane| lane.is_int() && holds(lane, a) && holds(lane, b));
     found.copied().unwrap_or(Lane::I128)
-}
-
-#[inline]
-fn join(bytes: &[u8]) -> u128 {
-    bytes.iter().rfold(0, |bits, &byte| bits << 8 | u128::from(byte))
 }
 
 /// The integer that a lane's bits stand for. A `u128` wraps.

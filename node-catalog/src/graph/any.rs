@@ -213,16 +213,6 @@ impl AnyGraph {
             .then_some((record.words, signature.arity.min))
     }
 
-    /// The same if all are older than the node, which itself fills the spare places. A caller then needs no
-    /// branch on how many there are.
-    #[inline(always)]
-    pub(crate) fn older_operands(&self, first: NodeId) -> Option<[NodeId; 3]> {
-        let (words, len) = self.inline_dependencies(first)?;
-        let word = |at: usize, spare| core::hint::select_unpredictable(at < len, words[at], spare);
-        let youngest = word(0, NodeId(0)).max(word(1, NodeId(0))).max(word(2, NodeId(0)));
-        (youngest < first).then(|| [word(0, first), word(1, first), word(2, first)])
-    }
-
     #[inline(never)]
     fn type_dependencies(&self, id: NodeId, found: &mut Vec<NodeId>) {
         let record = self.store.record(id);

@@ -87,7 +87,7 @@ impl AnyGraph {
         if self.store.records.len() < self.store.id_limit()
             && let Some((record, place)) = prepare::<N, true>(&self.store, opcode, pair, c)
         {
-            return Ok(self.store.find_or_push(place, record, equal_to::<N>(record)));
+            return Ok(self.store.find_or_admit(place, record, equal_to::<N>(record)));
         }
         let [a, b] = unpack(pair);
         self.bare::<N>(opcode, core::array::from_fn(|position| [a, b, c][position]))

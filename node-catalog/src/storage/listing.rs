@@ -46,12 +46,6 @@ impl<'g> Listing<'g> {
         let mut listing = Listing { graph, order, roots: Vec::new(), numbers };
         let (mut next, mut dependencies, mut edges_ahead) = (0, Vec::new(), Vec::new());
         for first in store.firsts().filter(|&first| store.record(first).row().is_some()) {
-            if let Some(ids) = graph.older_operands(first)
-                && !ids.iter().any(|&id| (id != first) & (listing.number(id) == UNNUMBERED))
-            {
-                listing.append(first, &mut next);
-                continue;
-            }
             dependencies.clear();
             graph.dependencies(first, &mut dependencies);
             for &id in &dependencies {

@@ -1,6 +1,7 @@
 //! Removing nodes.
 
 use alloc::{vec, vec::Vec};
+use core::hint::select_unpredictable;
 
 use crate::{AnyGraph, Error, NodeId};
 
@@ -12,7 +13,7 @@ impl AnyGraph {
     /// # Errors
     /// If a root was removed or is beyond the graph. The graph is then unchanged.
     pub fn remove_dead(&mut self, roots: &[NodeId]) -> Result<usize, Error> {
-        let (dead, before) = (self.dead(self.live_roots(roots)?), self.len());
+        let (dead, before) = (self.dead(&self.live_roots(roots)?), self.len());
         dead.into_iter().for_each(|first| self.remove(first));
         Ok(before - self.len())
     }
@@ -21,10 +22,10 @@ impl AnyGraph {
     ///
     /// Most operands are older than their users, so one sweep down the ids marks them before it comes to
     /// them. Only those that it has passed are searched from.
-    fn dead(&self, mut stack: Vec<NodeId>) -> Vec<NodeId> {
-        let (store, mut reached, mut dead) =
-            (&self.store, vec![false; self.id_bound()], Vec::new());
-        stack.drain(..).for_each(|root| reached[store.first(root).index()] = true);
+    fn dead(&self, roots: &[NodeId]) -> Vec<NodeId> {
+        let (store, mut reached) = (&self.store, vec![false; self.id_bound()]);
+        let (mut dead, mut stack) = (Vec::new(), Vec::new());
+        roots.iter().for_each(|&root| reached[store.first(root).index()] = true);
         for first in store.firsts().rev() {
             if !reached[first.index()] && !self.pins(first) {
                 dead.push(first);
@@ -44,6 +45,16 @@ impl AnyGraph {
         }
         dead.retain(|first| !reached[first.index()]);
         dead
+    }
+
+    /// A node's inline dependencies, if all are older than it. The node itself fills the spare places, so
+    /// marking them needs no branch on how many there are.
+    #[inline(always)]
+    fn older_operands(&self, first: NodeId) -> Option<[NodeId; 3]> {
+        let (words, len) = self.inline_dependencies(first)?;
+        let word = |at: usize, spare| select_unpredictable(at < len, words[at], spare);
+        let youngest = word(0, NodeId(0)).max(word(1, NodeId(0))).max(word(2, NodeId(0)));
+        (youngest < first).then(|| [word(0, first), word(1, first), word(2, first)])
     }
 
     /// Removes all that was built since the graph had `id_bound` ids. No older node may use it.

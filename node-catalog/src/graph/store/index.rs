@@ -121,7 +121,7 @@ impl Store {
     /// Does what [`Store::push_or_find`] could not, for a `record` that is no leaf. The caller sees to the
     /// limit on ids.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn find_or_push(
+    pub fn find_or_admit(
         &mut self,
         place: Place,
         record: Record,

@@ -156,11 +156,12 @@ impl Store {
 
     pub fn set_id_limit(&mut self, limit: usize) {
         self.id_limit = limit.min(Store::MAX_IDS);
-        self.direct_limit = if self.is_edited() { 0 } else { self.id_limit };
+        self.set_direct_limit(false);
     }
 
-    fn is_edited(&self) -> bool {
-        self.has_retired_ids || self.index.back_links.are_kept()
+    fn set_direct_limit(&mut self, is_scattered: bool) {
+        let is_edited = self.has_retired_ids || self.index.back_links.are_kept();
+        self.direct_limit = if is_scattered || is_edited { 0 } else { self.id_limit };
     }
 
     #[inline]

@@ -60,6 +60,6 @@ impl Store {
             let ShortTypes(types) = &mut self.short_types;
             types.extend(self.records[types.len()..].iter().map(short));
         }
-        self.direct_limit = if is_scattered || self.is_edited() { 0 } else { self.id_limit };
+        self.set_direct_limit(is_scattered);
     }
 }
