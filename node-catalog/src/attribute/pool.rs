@@ -275,16 +275,37 @@ pub(crate) fn key_hash<L: FieldList>(arguments: &impl Arguments<L>) -> Option<u6
     Some(state.finish())
 }
 
+/// What interning must know of a pool's entry. One call that knows its type finds it all.
+#[derive(Clone, Copy, Debug)]
+pub struct Summary {
+    hash: u64,
+    pub(crate) index: u32,
+    is_shared: bool,
+    pub(crate) has_declared_types: bool,
+    /// Whether entries with one key can differ.
+    pub(crate) merges: bool,
+}
+
+impl Summary {
+    /// For a row without attributes.
+    pub(crate) const NOTHING: Summary =
+        Summary { hash: 0, index: 0, is_shared: true, has_declared_types: false, merges: false };
+
+    /// As [`key_hash`] gives it.
+    #[inline(always)]
+    pub(crate) fn key_hash(self) -> Option<u64> {
+        if self.is_shared { Some(self.hash) } else { None }
+    }
+}
+
 /// A [`Pool`] of any fields. `names` are those of the row whose attributes an entry holds.
 ///
 /// A user's crate compiles every method for each of its pools, so they are few and small.
 pub trait AnyPool {
     fn get(&self, index: u32) -> &dyn Positions;
-    fn key_hash(&self, index: u32) -> Option<u64>;
+    fn summary(&self, index: u32) -> Summary;
     fn is_unique(&self, index: u32) -> bool;
     fn same_key(&self, index: u32, other: u32) -> bool;
-    /// Whether entries with one key can differ.
-    fn merges(&self) -> bool;
     fn merge(&mut self, into: u32, from: u32);
     fn each_type(&self, index: u32, visit: &mut dyn FnMut(Type));
     fn replace_by_last(&mut self, index: u32);
@@ -294,9 +315,9 @@ pub trait AnyPool {
         &mut self,
         data: DataAt<'_, '_>,
         names: &[AttributeInfo],
-    ) -> Result<u32, DataError>;
+    ) -> Result<Summary, DataError>;
     /// Adds a copy of an entry of another graph, unless it has other fields.
-    fn push_copy(&mut self, values: &dyn Positions) -> Option<u32>;
+    fn push_copy(&mut self, values: &dyn Positions) -> Option<Summary>;
     /// Drops the entries from `len` on.
     fn truncate(&mut self, len: u32);
 }
@@ -337,8 +358,16 @@ impl<L: FieldList> AnyPool for Pool<L> {
         self.at(index)
     }
 
-    fn key_hash(&self, index: u32) -> Option<u64> {
-        key_hash(self.at(index))
+    #[inline]
+    fn summary(&self, index: u32) -> Summary {
+        let (values, mut has_declared_types) = (self.at(index), false);
+        values.each_type(&mut |ty| has_declared_types |= ty.is_declared());
+        let (hash, is_shared) = match key_hash(values) {
+            Some(hash) => (hash, true),
+            None => (0, false),
+        };
+        let merges = !matches!(L::MERGED, Merged::Both);
+        Summary { hash, index, is_shared, has_declared_types, merges }
     }
 
     fn is_unique(&self, index: u32) -> bool {
@@ -347,10 +376,6 @@ impl<L: FieldList> AnyPool for Pool<L> {
 
     fn same_key(&self, index: u32, other: u32) -> bool {
         self.at(index).same(self.at(other), Scope::Key)
-    }
-
-    fn merges(&self) -> bool {
-        !matches!(L::MERGED, Merged::Both)
     }
 
     fn merge(&mut self, into: u32, from: u32) {
@@ -386,12 +411,14 @@ impl<L: FieldList> AnyPool for Pool<L> {
         &mut self,
         data: DataAt<'_, '_>,
         names: &[AttributeInfo],
-    ) -> Result<u32, DataError> {
-        Ok(self.push(L::from_data(data, names)?))
+    ) -> Result<Summary, DataError> {
+        let index = self.push(L::from_data(data, names)?);
+        Ok(self.summary(index))
     }
 
-    fn push_copy(&mut self, values: &dyn Positions) -> Option<u32> {
-        Some(self.push((values as &dyn Any).downcast_ref::<L::Values>()?.clone()))
+    fn push_copy(&mut self, values: &dyn Positions) -> Option<Summary> {
+        let index = self.push((values as &dyn Any).downcast_ref::<L::Values>()?.clone());
+        Some(self.summary(index))
     }
 
     fn truncate(&mut self, len: u32) {

@@ -80,7 +80,7 @@ impl AnyGraph {
                     .is_none_or(|error| matches!(error.kind(), ErrorKind::OutOfIds(_)))
             };
             let built = match self.pools.at_mut(pool).push_copy(&(value.clone(), ())) {
-                Some(staged) => Some(self.staged(request, Some(staged))).filter(is_final),
+                Some(staged) => Some(self.staged(&request, staged)).filter(is_final),
                 None => (0..3).find_map(|attempt| {
                     let attributes = [(attribute.name, spelling(value, attempt)?)];
                     Some(self.build_request(request, &attributes)).filter(is_final)

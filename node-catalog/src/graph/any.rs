@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 use core::fmt;
+use core::hint::select_unpredictable;
 
 use super::draft::Draft;
 use super::edit::Cascade;
@@ -190,7 +191,7 @@ impl AnyGraph {
     pub(crate) fn attribute_hash(&self, id: NodeId) -> Option<u64> {
         let record = self.store.record(id);
         match self.store.pool(record) {
-            Some(pool) => self.pools.at(pool).key_hash(record.attributes()),
+            Some(pool) => self.pools.at(pool).summary(record.attributes()).key_hash(),
             None => Some(0),
         }
     }
@@ -211,6 +212,16 @@ impl AnyGraph {
         let signature = self.store.signature(record)?;
         (signature.storage.form.inline && !self.store.has_declared_types)
             .then_some((record.words, signature.arity.min))
+    }
+
+    /// A node's inline dependencies, if all are older than it. The node itself fills the spare places, so
+    /// using them needs no branch on how many there are.
+    #[inline(always)]
+    pub(crate) fn older_operands(&self, first: NodeId) -> Option<[NodeId; 3]> {
+        let (words, len) = self.inline_dependencies(first)?;
+        let word = |at: usize, spare| select_unpredictable(at < len, words[at], spare);
+        let youngest = word(0, NodeId(0)).max(word(1, NodeId(0))).max(word(2, NodeId(0)));
+        (youngest < first).then(|| [word(0, first), word(1, first), word(2, first)])
     }
 
     #[inline(never)]

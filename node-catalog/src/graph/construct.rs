@@ -104,7 +104,7 @@ impl<P: Pools> AnyGraph<P> {
             return self.stage(request, arguments);
         }
         self.drafted::<R>(
-            request,
+            &request,
             #[inline(always)]
             |graph, key, results| intern!(graph, &key, results, arguments),
         )
@@ -127,7 +127,7 @@ impl<P: Pools> AnyGraph<P> {
         P: HasPool<POOL, L>,
     {
         let index = self.pools.pool_mut().push(arguments.into_owned());
-        (self as &mut AnyGraph).staged(request, Some(index))
+        (self as &mut AnyGraph).build_pushed(request, index)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -1,10 +1,11 @@
 //! Copying nodes from one graph into another.
 
 use alloc::vec::Vec;
+use core::hint::select_unpredictable;
 
 use super::draft::Request;
-use crate::attribute::Fields;
-use crate::table::rows::Base;
+use crate::attribute::{Fields, pool::Summary};
+use crate::table::rows::{Base, Signature};
 use crate::{AnyGraph, Catalog, Error, ErrorKind, Graph, IdMap, NodeId, NodeMap, Type};
 
 impl<O: Catalog> Graph<O> {
@@ -74,10 +75,9 @@ struct Buffers {
 
 impl AnyGraph {
     fn copy_all(&mut self, source: &AnyGraph) -> Result<IdMap, Error> {
-        let mut roots = Vec::with_capacity(source.len());
-        source.nodes().for_each(|id| roots.push(id));
-        self.store.records.reserve(roots.len());
-        self.copy(source, &roots, &[])
+        let order = source.sequence()?;
+        self.store.records.reserve(order.len());
+        self.copy_in_order(source, order, NodeMap::new(), Vec::new())
     }
 
     fn copy(
@@ -86,7 +86,6 @@ impl AnyGraph {
         roots: &[NodeId],
         substitutions: &[(NodeId, NodeId)],
     ) -> Result<IdMap, Error> {
-        let base = self.table().base(source.table())?;
         let (mut map, mut substituted) = (NodeMap::new(), Vec::new());
         for &(id, node) in substitutions {
             let id = source.store.live(id, || "substitution: the source's node".into())?;
@@ -102,8 +101,18 @@ impl AnyGraph {
         }
         let stop = Some(&map).filter(|_| !substituted.is_empty());
         let order = source.order(&source.live_roots(roots)?, stop)?.nodes;
+        self.copy_in_order(source, order, map, substituted)
+    }
 
-        let start = self.id_bound();
+    /// `map` has the ids that are `substituted`.
+    fn copy_in_order(
+        &mut self,
+        source: &AnyGraph,
+        order: Vec<NodeId>,
+        map: NodeMap<Option<NodeId>>,
+        substituted: Vec<NodeId>,
+    ) -> Result<IdMap, Error> {
+        let (base, start) = (self.table().base(source.table())?, self.id_bound());
         let (stand_ins, fillings, originals, mut buffers) = Default::default();
         let mut copier =
             Copier { source, target: self, map, stand_ins, fillings, start, originals };
@@ -134,21 +143,23 @@ impl Copier<'_> {
         let record = source.record(node);
         let Some(row) = record.row() else { return Err(ErrorKind::Placeholder(node).into()) };
         let (signature, opcode) = (source.row(row), base.raise(row));
-        if signature.storage.plain != u8::MAX {
-            let [a, b, c] = record.words;
+        // Most nodes need no buffers, and have no placeholder among their operands.
+        if let Some(([a, b, c], len)) = self.source.inline_dependencies(node)
+            && let Some(a) = select_unpredictable(len > 0, self.map[a], Some(a))
+            && let Some(b) = select_unpredictable(len > 1, self.map[b], Some(b))
+            && let Some(c) = select_unpredictable(len > 2, self.map[c], Some(c))
+        {
+            let (operands, given) =
+                (&[a, b, c][..len], &[record.ty][..signature.storage.given.min]);
             let copy = match signature.storage.plain {
-                0 => self.target.build_flat(opcode, &[]),
-                1 => self.id(a).and_then(|a| self.target.build1(opcode, a)),
-                2 => {
-                    let (a, b) = (self.id(a)?, self.id(b)?);
-                    self.target.build2(opcode, a, b)
+                u8::MAX => {
+                    let request = Request::Flat(opcode, operands, given);
+                    let entry = self.stage(node, signature, &request)?;
+                    self.target.staged(&request, entry)?
                 }
-                _ => {
-                    let (a, b, c) = (self.id(a)?, self.id(b)?, self.id(c)?);
-                    self.target.build3(opcode, a, b, c)
-                }
+                _ => self.target.build_flat(opcode, operands)?,
             };
-            return self.note_arrival(node, copy?);
+            return self.note_arrival(node, copy);
         }
 
         let Buffers { operands, given, counts } = buffers;
@@ -167,17 +178,11 @@ impl Copier<'_> {
         counts.extend(stored_counts.iter().map(|count| count.0));
         let request = Request::counted(opcode, operands, given, counts);
 
-        let pools = signature.storage.pool.zip(self.target.store.row(opcode).storage.pool);
-        let mut staged = None;
-        if let Some((from, to)) = pools {
-            let entry = self.stage(node, opcode, from, to)?;
-            self.remember_equal(request, to, entry);
-            staged = Some(entry);
-        }
+        let entry = self.stage(node, signature, &request)?;
         let is_lost = |position| !source.is_live(node.plus(position));
         let copy = match !signature.storage.form.several || source.is_whole(node) {
-            true => self.target.staged(request, staged)?,
-            false => self.target.build_partial(request, staged.unwrap_or(0), &is_lost)?,
+            true => self.target.staged(&request, entry)?,
+            false => self.target.build_partial(request, entry.index, &is_lost)?,
         };
         for (position, id) in source.ids(node).enumerate() {
             if source.is_live(id) {
@@ -187,19 +192,34 @@ impl Copier<'_> {
         Ok(())
     }
 
-    /// Puts a node's attributes at the end of the target's pool.
-    fn stage(&mut self, node: NodeId, opcode: u16, from: u16, to: u16) -> Result<u32, Error> {
-        let (entries, entry) =
-            (self.source.pools.at(from), self.source.store.record(node).attributes());
-        let mut declared = false;
-        if self.source.store.has_declared_types {
-            entries.each_type(entry, &mut |ty| declared |= ty.is_declared());
+    /// Puts the attributes of `node` at the end of the target's pool.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn stage(
+        &mut self,
+        node: NodeId,
+        signature: &Signature,
+        request: &Request<'_>,
+    ) -> Result<Summary, Error> {
+        let pools =
+            signature.storage.pool.zip(self.target.store.row(request.opcode()).storage.pool);
+        let Some((from, to)) = pools else { return Ok(Summary::NOTHING) };
+        let values = self.source.pools.at(from).get(self.source.store.record(node).attributes());
+        let pool = self.target.pools.at_mut(to);
+        let entry = match pool.push_copy(values) {
+            Some(entry) if !entry.has_declared_types => entry,
+            foreign => {
+                foreign.into_iter().for_each(|entry| pool.truncate(entry.index));
+                self.stage_mapped(node, request.opcode())?
+            }
+        };
+        if entry.merges && self.start > 0 {
+            self.remember_equal(*request, to, entry);
         }
-        if !declared
-            && let Some(staged) = self.target.pools.at_mut(to).push_copy(entries.get(entry))
-        {
-            return Ok(staged);
-        }
+        Ok(entry)
+    }
+
+    /// The same through [`Data`](crate::Data), with the target's types.
+    fn stage_mapped(&mut self, node: NodeId, opcode: u16) -> Result<Summary, Error> {
         let (mut fields, mut failure) = (self.source.stored_attributes(node), Ok(()));
         for (_, field) in &mut fields {
             field.map_types(&mut |ty| {
@@ -210,15 +230,16 @@ impl Copier<'_> {
     }
 
     /// Notes the attributes of the older node, if any, that a staged request is about to merge into.
-    fn remember_equal(&mut self, request: Request<'_>, pool: u16, staged: u32) {
+    fn remember_equal(&mut self, request: Request<'_>, pool: u16, staged: Summary) {
         let AnyGraph { store, draft, pools, .. } = &mut *self.target;
-        if self.start == 0 || !pools.at(pool).merges() || draft.fill(store, request).is_err() {
+        if draft.fill(store, request).is_err() {
             return;
         }
         let entries = pools.at(pool);
-        let place = draft.place(store, entries.key_hash(staged));
-        let equal = place
-            .and_then(|place| draft.find(store, place, |other| entries.same_key(staged, other)));
+        let place = draft.place(store, staged.key_hash());
+        let equal = place.and_then(|place| {
+            draft.find(store, place, |other| entries.same_key(staged.index, other))
+        });
         if let Some(id) = equal.filter(|id| id.index() < self.start) {
             self.originals.push((id, self.target.stored_attributes(id)));
         }
@@ -235,16 +256,13 @@ impl Copier<'_> {
 
     #[inline(always)]
     fn id(&mut self, id: NodeId) -> Result<NodeId, Error> {
-        match self.map[id] {
-            Some(copy) => Ok(self.target.resolve(copy)),
-            None => self.stand_in(id),
-        }
+        self.map[id].map_or_else(|| self.stand_in(id), Ok)
     }
 
     #[inline(never)]
     fn stand_in(&mut self, id: NodeId) -> Result<NodeId, Error> {
         if let Some(placeholder) = self.stand_ins[id] {
-            return Ok(self.target.resolve(placeholder));
+            return Ok(placeholder);
         }
         let ty = self.ty(self.source.ty(id))?;
         let placeholder = self.target.placeholder(ty)?;
@@ -255,7 +273,8 @@ impl Copier<'_> {
 
     #[inline]
     fn ty(&mut self, ty: Type) -> Result<Type, Error> {
-        ty.node().map_or(Ok(ty), |node| self.id(node).map(Type::declared_by))
+        let Some(node) = ty.node() else { return Ok(ty) };
+        self.id(node).map(|copy| Type::declared_by(self.target.resolve(copy)))
     }
 
     #[inline(always)]

@@ -10,15 +10,13 @@ use super::fixed::{Fixed, Row};
 use super::key::{HasKey, Key};
 use super::short::Short;
 use super::typing::Attributes;
-use crate::attribute::pool::AnyPool;
+use crate::attribute::field::Field;
+use crate::attribute::pool::{FieldList, Summary};
+use crate::table::rows::Signature;
 use crate::{Error, NodeId, Type};
 
-/// Where a request's attributes are staged.
-#[derive(Clone, Copy)]
-struct Entry {
-    pool: u16,
-    index: u32,
-}
+/// Stands for the fields of any row that has some.
+type SomeFields = (Field<u32>, ());
 
 impl AnyGraph {
     /// Builds a node from its operands alone. Any attributes take their defaults.
@@ -42,7 +40,7 @@ impl AnyGraph {
         if usize::from(self.store.row(opcode).storage.bare) == N
             && let Some(fixed) = Fixed::<N, N, 1, (), ()>::new(&self.store, opcode, words, &[])
         {
-            return self.intern(&fixed, &mut [Type::VOID], None);
+            return self.intern(&fixed, &mut [Type::VOID], Summary::NOTHING);
         }
         self.build_list(opcode, &{ words })
     }
@@ -60,71 +58,93 @@ impl AnyGraph {
         Ok(())
     }
 
-    pub(crate) fn request(&mut self, request: Request<'_>) -> Result<NodeId, Error> {
-        self.staged(request, None)
-    }
-
-    /// Builds a node whose attributes are the last entry of their pool, at `staged`. The entry is
-    /// dropped unless the node is new. Without one, attributes take their defaults.
-    pub(crate) fn staged(
+    /// [`AnyGraph::staged`] for a constructor, which has put its attributes at `index`.
+    pub(super) fn build_pushed(
         &mut self,
         request: Request<'_>,
-        staged: Option<u32>,
+        index: u32,
     ) -> Result<NodeId, Error> {
-        let Some(pool) = self.store.row(request.opcode()).storage.pool else {
-            return self.by_lengths(request, None);
-        };
-        let index = match staged {
-            Some(index) => index,
-            None => self.stage_fields(request.opcode(), &[] as &[(&str, _)])?,
-        };
+        let pool = self.store.row(request.opcode()).storage.pool;
+        self.staged(
+            &request,
+            pool.map_or(Summary::NOTHING, |pool| self.pools.at(pool).summary(index)),
+        )
+    }
+
+    /// Builds a node whose attributes are the last entry of their pool. That is dropped unless the node is new.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn staged(
+        &mut self,
+        request: &Request<'_>,
+        entry: Summary,
+    ) -> Result<NodeId, Error> {
         let ids = self.store.records.len();
-        let built = self
-            .settle_attributes(request.opcode(), pool, index)
-            .and_then(|()| self.by_lengths(request, Some(Entry { pool, index })));
+        let built = match entry.has_declared_types {
+            true => self.with_declared_types(request, entry.index),
+            false => self.by_lengths(request, entry),
+        };
+        // Taken apart at once. Copying it whole would wait for the narrower stores that made it.
+        let id = built.inspect_err(|_| self.unstage(request.opcode(), entry))?;
         if self.store.records.len() == ids {
-            self.pools.at_mut(pool).truncate(index);
+            self.unstage(request.opcode(), entry);
         }
-        built
+        Ok(id)
+    }
+
+    #[inline(always)]
+    fn unstage(&mut self, opcode: u16, entry: Summary) {
+        if let Some(pool) = self.store.row(opcode).storage.pool {
+            self.pools.at_mut(pool).truncate(entry.index);
+        }
+    }
+
+    #[inline(never)]
+    fn with_declared_types(&mut self, request: &Request<'_>, index: u32) -> Result<NodeId, Error> {
+        let entry = self.settle_attributes(request.opcode(), index)?;
+        self.by_lengths(request, entry)
     }
 
     /// The commonest lengths each have a copy of [`AnyGraph::intern`], with no loop in it.
-    #[inline(always)]
-    fn by_lengths(&mut self, request: Request<'_>, entry: Option<Entry>) -> Result<NodeId, Error> {
-        let Request::Flat(opcode, operands, given) = request else {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn by_lengths(&mut self, request: &Request<'_>, entry: Summary) -> Result<NodeId, Error> {
+        let &Request::Flat(opcode, operands, given) = request else {
             return self.any_lengths(request, entry);
         };
-        let signature = self.store.row(opcode);
-        let fits =
-            signature.arity.min == operands.len() && signature.storage.given.min == given.len();
-        match (operands, given) {
-            _ if !(fits && signature.storage.form.inline) => self.any_lengths(request, entry),
-            ([], []) => self.inline::<0, 0>(opcode, [], &[], entry),
-            ([], [_]) => self.inline::<0, 1>(opcode, [], given, entry),
-            (&[a], []) => self.inline::<1, 1>(opcode, [a], &[], entry),
-            (&[a], [_]) => self.inline::<1, 2>(opcode, [a], given, entry),
-            (&[a, b], []) => self.inline::<2, 2>(opcode, [a, b], &[], entry),
-            (&[a, b], [_]) => self.inline::<2, 3>(opcode, [a, b], given, entry),
-            _ => self.any_lengths(request, entry),
-        }
+        let Signature { arity, storage, .. } = self.store.row(opcode);
+        let fits = arity.min == operands.len() && storage.given.min == given.len();
+        let with_lengths = match (operands.len(), given.len()) {
+            _ if !fits || !storage.form.fixed || storage.form.several => {
+                return self.any_lengths(request, entry);
+            }
+            (0, 0) => Self::with_lengths::<0, 0, ()>,
+            (0, 1) => Self::with_lengths::<0, 1, ()>,
+            (1, 0) => Self::with_lengths::<1, 1, ()>,
+            (1, 1) => Self::with_lengths::<1, 2, ()>,
+            (2, 0) => Self::with_lengths::<2, 2, ()>,
+            (2, 1) => Self::with_lengths::<2, 3, ()>,
+            (3, 0) if !storage.form.inline => Self::with_lengths::<3, 3, SomeFields>,
+            _ => return self.any_lengths(request, entry),
+        };
+        with_lengths(self, request, entry)
     }
 
     #[inline(never)]
-    fn inline<const N: usize, const TYPES: usize>(
+    fn with_lengths<const N: usize, const TYPES: usize, L: FieldList>(
         &mut self,
-        opcode: u16,
-        words: [NodeId; N],
-        given: &[Type],
-        entry: Option<Entry>,
+        request: &Request<'_>,
+        entry: Summary,
     ) -> Result<NodeId, Error> {
-        match Fixed::<N, TYPES, 1, (), ()>::new(&self.store, opcode, words, &given[..TYPES - N]) {
-            Some(fixed) => self.intern(&fixed, &mut [Type::VOID], entry),
-            None => self.any_lengths(Request::Flat(opcode, &{ words }, given), entry),
+        if let &Request::Flat(opcode, operands, given) = request
+            && let (Ok(words), true) = (operands.try_into(), given.len() == TYPES - N)
+            && let Some(fixed) = Fixed::<N, TYPES, 1, L, ()>::new(&self.store, opcode, words, given)
+        {
+            return self.intern(&fixed, &mut [Type::VOID], entry);
         }
+        self.any_lengths(request, entry)
     }
 
     #[inline(never)]
-    fn any_lengths(&mut self, request: Request<'_>, entry: Option<Entry>) -> Result<NodeId, Error> {
+    fn any_lengths(&mut self, request: &Request<'_>, entry: Summary) -> Result<NodeId, Error> {
         self.drafted::<()>(request, |graph, key, results| graph.intern(&key, results, entry))
     }
 
@@ -135,22 +155,19 @@ impl AnyGraph {
         #[cfg(debug_assertions)] request: &dyn HasKey,
         #[cfg(not(debug_assertions))] request: &impl HasKey,
         results: &mut [Type],
-        entry: Option<Entry>,
+        entry: Summary,
     ) -> Result<NodeId, Error> {
         #[cfg(debug_assertions)]
         let request = &request.key();
-        let (key, index) = (request.key(), entry.map_or(0, |entry| entry.index));
-        let entries = entry.map(|entry| self.pools.at(entry.pool));
-        let place =
-            key.lookup().place(&self.store, entries.map_or(Some(0), |it| it.key_hash(index)));
-        let same = |other| entries.is_none_or(|entries| entries.same_key(index, other));
+        let (key, index) = (request.key(), entry.index);
+        let pool = key.signature.storage.pool;
+        let place = key.lookup().place(&self.store, entry.key_hash());
+        let same = |other| pool.is_none_or(|pool| self.pools.at(pool).same_key(index, other));
         let Some(id) = place.and_then(|place| key.lookup().find(&self.store, place, same)) else {
-            let attributes = entries.map_or(&() as _, |entries| entries.get(index));
-            self.check(request, Attributes::Held(attributes), results)?;
+            self.check(request, Attributes::Pooled(index), results)?;
             return self.store.append(key.lookup(), results, index, place);
         };
-        if let Some(Entry { pool, index }) = entry.filter(|_| entries.is_some_and(AnyPool::merges))
-        {
+        if let Some(pool) = pool.filter(|_| entry.merges) {
             self.merge_staged(&request.copy().key(), results, pool, index, id)?;
             self.note_merge(id);
         }
@@ -179,17 +196,15 @@ impl AnyGraph {
             .inspect_err(|_| self.restore_attributes(id, &before))
     }
 
-    /// Makes the declared types in a pool's entry the live ones that they now mean.
-    #[inline]
-    pub(super) fn settle_attributes(
-        &mut self,
-        opcode: u16,
-        pool: u16,
-        index: u32,
-    ) -> Result<(), Error> {
+    /// Makes the declared types in the attributes at `index` the live ones that they now mean.
+    pub(super) fn settle_attributes(&mut self, opcode: u16, index: u32) -> Result<Summary, Error> {
+        let Some(pool) = self.store.row(opcode).storage.pool else { return Ok(Summary::NOTHING) };
         let mut are_current = true;
         self.pools.at(pool).each_type(index, &mut |ty| are_current &= self.store.is_current(ty));
-        if are_current { Ok(()) } else { self.follow_types(opcode, pool, index) }
+        if !are_current {
+            self.follow_types(opcode, pool, index)?;
+        }
+        Ok(self.pools.at(pool).summary(index))
     }
 
     fn follow_types(&mut self, opcode: u16, pool: u16, index: u32) -> Result<(), Error> {
@@ -211,7 +226,7 @@ impl<P: ?Sized> AnyGraph<P> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn drafted<R: Row>(
         &mut self,
-        request: Request<'_>,
+        request: &Request<'_>,
         intern: impl FnOnce(&mut Self, Key<'_>, &mut [Type]) -> Result<NodeId, Error>,
     ) -> Result<NodeId, Error> {
         let signature = R::SIGNATURE.unwrap_or_else(|| self.store.row(request.opcode()));
@@ -219,7 +234,7 @@ impl<P: ?Sized> AnyGraph<P> {
         let (key, results) = match short.fill(&self.store, signature, request) {
             Some(filled) => filled,
             None => {
-                self.draft.fill(&self.store, request)?;
+                self.draft.fill(&self.store, *request)?;
                 taken.insert(core::mem::replace(&mut self.draft, Draft::new())).split()
             }
         };

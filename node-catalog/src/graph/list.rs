@@ -20,7 +20,7 @@ impl AnyGraph {
             None => None,
         };
         if !ty.is_some_and(|ty| signature.storage.plan.accept_all(ty, &mut results)) {
-            return self.request(Request::Flat(opcode, words, &[]));
+            return self.build_fields(&Request::Flat(opcode, words, &[]), &[] as &[(&str, _)]);
         }
         let form = Form { fixed: false, several: false, inline: false };
         let lookup = Lookup { opcode, signature, words, len: words.len(), given: &[], form };

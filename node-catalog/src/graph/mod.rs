@@ -28,6 +28,7 @@ pub(crate) mod pieces;
 mod plain;
 #[doc(hidden)]
 pub(crate) mod reader;
+mod sequence;
 mod short;
 pub(crate) mod store;
 mod type_run;

@@ -3,8 +3,10 @@
 use alloc::vec::Vec;
 
 use super::{AnyGraph, draft::Request};
+use crate::__private::out_of_line;
+use crate::attribute::pool::{DataAt, Summary};
 use crate::attribute::{Data, DataError, FieldSchema, Fields};
-use crate::table::OpcodeInfo;
+use crate::table::{AttributeInfo, OpcodeInfo};
 use crate::{Error, NodeId, Type};
 
 /// All that makes a node, in a form that is the same for every catalog.
@@ -102,7 +104,7 @@ impl AnyGraph {
         self.build_request(Request::Flat(opcode, operands, types), attributes)
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn build_request(
         &mut self,
         request: Request<'_>,
@@ -110,12 +112,19 @@ impl AnyGraph {
     ) -> Result<NodeId, Error> {
         match (request, attributes) {
             (Request::Flat(opcode, operands, []), []) => self.build_flat(opcode, operands),
-            (_, []) => self.request(request),
-            _ => {
-                let staged = self.stage_fields(request.opcode(), attributes)?;
-                self.staged(request, Some(staged))
-            }
+            _ => self.build_fields(&request, attributes),
         }
+    }
+
+    /// Attributes that are left out take their defaults.
+    #[inline(never)]
+    pub(super) fn build_fields(
+        &mut self,
+        request: &Request<'_>,
+        attributes: &[(impl AsRef<str>, Data)],
+    ) -> Result<NodeId, Error> {
+        let entry = self.stage_fields(request.opcode(), attributes)?;
+        self.staged(request, entry)
     }
 
     /// Builds a node that is never shared, and has lost the results at the positions that `is_lost`
@@ -126,9 +135,7 @@ impl AnyGraph {
         entry: u32,
         is_lost: &dyn Fn(usize) -> bool,
     ) -> Result<NodeId, Error> {
-        if let Some(pool) = self.table().signature(request.opcode()).storage.pool {
-            self.settle_attributes(request.opcode(), pool, entry)?;
-        }
+        self.settle_attributes(request.opcode(), entry)?;
         self.draft.fill(&self.store, request)?;
         self.check_draft(super::typing::Attributes::Pooled(entry))?;
         let first =
@@ -140,33 +147,32 @@ impl AnyGraph {
     }
 
     /// Puts attributes at the end of their pool.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn stage_fields(
         &mut self,
         opcode: u16,
         fields: &[(impl AsRef<str>, Data)],
-    ) -> Result<u32, Error> {
+    ) -> Result<Summary, Error> {
         let signature = self.store.row(opcode);
         let names = signature.attributes;
-        let is_at = |(name, _): &(_, Data), position: usize| {
-            let (name, own): (&str, _) = (AsRef::as_ref(name), names[position].name);
+        let is_named = |(name, _): &(_, Data), own: &AttributeInfo| {
+            let name: &str = AsRef::as_ref(name);
             // Equal literals mostly have one address.
-            core::ptr::eq(name, own) || name == own
+            core::ptr::eq(name, own.name) || name == own.name
         };
-        let in_order =
-            fields.len() <= names.len() && fields.iter().zip(0..).all(|(it, at)| is_at(it, at));
-        let data = |position: usize| match in_order {
-            true => fields.get(position).map(|(_, data)| data),
-            false => fields.iter().find(|it| is_at(it, position)).map(|(_, data)| data),
+        let mut push = |data: DataAt<'_, '_>| match signature.storage.pool {
+            Some(pool) => self.pools.at_mut(pool).push_data(data, names),
+            None => Ok(Summary::NOTHING),
         };
-        let checked = match in_order {
-            true => Ok(()),
-            false => DataError::check_names(fields, names.iter().map(|attribute| attribute.name)),
+        let is_in_order = fields.len() <= names.len()
+            && fields.iter().zip(names).all(|(it, own)| is_named(it, own));
+        let staged = match is_in_order {
+            true => push(&|at| Some(&fields.get(at)?.1)),
+            false => out_of_line(|| {
+                DataError::check_names(fields, names.iter().map(|attribute| attribute.name))?;
+                push(&|at| Some(&fields.iter().find(|it| is_named(it, &names[at]))?.1))
+            }),
         };
-        let staged = checked.and_then(|()| match signature.storage.pool {
-            Some(pool) => self.pools.at_mut(pool).push_data(&data, names),
-            None => Ok(0),
-        });
         staged.map_err(|error| error.of(self.table().opcode_at(opcode.into())))
     }
 }

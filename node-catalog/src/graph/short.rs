@@ -25,9 +25,9 @@ impl Short {
         &mut self,
         store: &Store,
         signature: &'static Signature,
-        request: Request<'_>,
+        request: &Request<'_>,
     ) -> Option<(Key<'_>, &mut [Type])> {
-        let (opcode, groups, given) = match &request {
+        let (opcode, groups, given) = match request {
             Request::Flat(opcode, operands, given) => {
                 (*opcode, core::slice::from_ref(operands), core::slice::from_ref(given))
             }

@@ -47,7 +47,8 @@ impl AnyGraph {
         if is_planned && storage.beyond_plan == BeyondPlan::Nothing {
             return Ok(());
         }
-        if let (true, Attributes::Held(attributes)) = (is_planned, attributes) {
+        if is_planned {
+            let attributes = self.held(attributes, key.signature);
             if storage.beyond_plan == BeyondPlan::Checks {
                 let copy = request.copy();
                 let candidate = Candidate { graph: self, key: copy.key(), attributes, results };
@@ -63,6 +64,15 @@ impl AnyGraph {
             }
         }
         self.check_further(&request.copy(), is_planned, attributes, results)
+    }
+
+    #[inline(always)]
+    fn held<'a>(&'a self, attributes: Attributes<'a>, signature: &Signature) -> &'a dyn Positions {
+        match (attributes, signature.storage.pool) {
+            (Attributes::Held(attributes), _) => attributes,
+            (Attributes::Pooled(index), Some(pool)) => self.pools.at(pool).get(index),
+            (Attributes::Pooled(_), None) => &(),
+        }
     }
 
     fn check_further(
@@ -191,11 +201,7 @@ impl AnyGraph {
         results: &mut [Type],
     ) -> Result<(), Error> {
         let signature = key.signature;
-        let attributes = match (attributes, signature.storage.pool) {
-            (Attributes::Held(attributes), _) => attributes,
-            (Attributes::Pooled(index), Some(pool)) => self.pools.at(pool).get(index),
-            (Attributes::Pooled(_), None) => &(),
-        };
+        let attributes = self.held(attributes, signature);
         if signature.has(Property::Constant) {
             self.type_constant(key, attributes, results)?;
         }

@@ -1,15 +1,11 @@
 //! A graph's nodes in the order in which they are stored, with their numbers.
-//!
-//! Only a `cyclic` op refers ahead, and only into its own loop. A graph that is in such an order
-//! keeps it, so storing what was loaded gives the same again.
 
 use alloc::{borrow::Cow, format, string::String, vec, vec::Vec};
 
 use super::{MAX_DEPTH, too_deep};
 use crate::attribute::{Data, DataError, Fields, Items, List};
-use crate::graph::order::Order;
 use crate::table::OpcodeInfo;
-use crate::{AnyGraph, Error, ErrorKind, NodeId, NodeMap, Type};
+use crate::{AnyGraph, Error, ErrorKind, NodeId, Type};
 
 pub(crate) struct Listing<'g> {
     graph: &'g AnyGraph,
@@ -40,53 +36,21 @@ const UNNUMBERED: u32 = u32::MAX;
 
 impl<'g> Listing<'g> {
     pub fn new(graph: &'g AnyGraph, roots: &[NodeId]) -> Result<Self, Error> {
-        let store = &graph.store;
-        let (order, numbers) =
-            (Vec::with_capacity(graph.len()), vec![UNNUMBERED; graph.id_bound()]);
-        let mut listing = Listing { graph, order, roots: Vec::new(), numbers };
-        let (mut next, mut dependencies, mut edges_ahead) = (0, Vec::new(), Vec::new());
-        for first in store.firsts().filter(|&first| store.record(first).row().is_some()) {
-            dependencies.clear();
-            graph.dependencies(first, &mut dependencies);
-            for &id in &dependencies {
-                if listing.number(id) == UNNUMBERED {
-                    edges_ahead.push((first, store.first(id)));
-                }
-            }
-            listing.append(first, &mut next);
-        }
-        if !edges_ahead.is_empty() {
-            // This also refuses placeholders and illegal cycles.
-            let sorted = graph.order(&listing.order, None)?;
-            if !listing.are_back_edges(&edges_ahead, &sorted) {
-                listing.order.clear();
-                next = 0;
-                sorted.nodes.into_iter().for_each(|first| listing.append(first, &mut next));
+        let (store, order) = (&graph.store, graph.sequence()?);
+        let (mut numbers, mut next) = (vec![UNNUMBERED; graph.id_bound()], 0..);
+        let mut number = |id: NodeId| numbers[id.index()] = next.next().unwrap_or(UNNUMBERED);
+        for &first in &order {
+            match store.has_several_results() {
+                true => store.ids(first).filter(|&id| store.is_live(id)).for_each(&mut number),
+                false => number(first),
             }
         }
+        let mut root_numbers = Vec::with_capacity(roots.len());
         for root in graph.live_roots(roots)? {
             store.record(root).row().ok_or(ErrorKind::Placeholder(root))?;
-            listing.roots.push(listing.number(root));
+            root_numbers.push(numbers[root.index()]);
         }
-        Ok(listing)
-    }
-
-    #[inline]
-    fn append(&mut self, first: NodeId, next: &mut u32) {
-        self.order.push(first);
-        for id in self.graph.store.ids(first).filter(|&id| self.graph.store.is_live(id)) {
-            self.numbers[id.index()] = *next;
-            *next += 1;
-        }
-    }
-
-    fn are_back_edges(&self, edges: &[(NodeId, NodeId)], order: &Order) -> bool {
-        let mut loops = NodeMap::new();
-        for range in &order.loops {
-            order.nodes[range.clone()].iter().for_each(|&node| loops[node] = range.end);
-        }
-        let is_in_loop = |user, used| loops[user] != 0 && loops[user] == loops[used];
-        edges.iter().all(|&(user, used)| self.graph.is_cyclic(user) && is_in_loop(user, used))
+        Ok(Listing { graph, order, roots: root_numbers, numbers })
     }
 
     /// The number of a live id.
@@ -129,11 +93,13 @@ impl<'g> Listing<'g> {
         let (operands, words) = (store.operands(record), store.key_words(record, signature));
 
         entry.clear();
-        let mut own = UNNUMBERED;
-        for id in store.ids(first) {
-            let number = store.is_live(id).then(|| self.number(id));
-            own = own.min(number.unwrap_or(own));
-            entry.results.push(number);
+        let mut own = self.number(first);
+        if signature.storage.form.several {
+            let numbers = store.ids(first).map(|id| store.is_live(id).then(|| self.number(id)));
+            entry.results.extend(numbers);
+            own = entry.results.iter().find_map(|&number| number).unwrap_or(own);
+        } else {
+            entry.results.push(Some(own));
         }
         let mut latest = None;
         for &id in operands {
@@ -141,9 +107,7 @@ impl<'g> Listing<'g> {
             entry.operands.push(self.number(id));
         }
         words[operands.len()..].iter().for_each(|count| entry.counts.push(count.0));
-        if signature.storage.given != 0 {
-            signature.given(store.result_types(first)).for_each(|ty| entry.types.push(ty));
-        }
+        store.given_types(first, signature, &mut entry.types);
 
         // Loading orders these by their new ids.
         let start = |operand: u8| signature.span(words, operands.len(), operand.into()).start;

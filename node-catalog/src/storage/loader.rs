@@ -137,7 +137,7 @@ impl<'g> Loader<'g> {
             return self.graph.build_request(request, attributes);
         }
         let entry = self.graph.stage_fields(request.opcode(), attributes)?;
-        self.graph.build_partial(request, entry, &|at| matches!(results.get(at), Some(None)))
+        self.graph.build_partial(request, entry.index, &|at| matches!(results.get(at), Some(None)))
     }
 
     fn fill_types(&mut self) {

@@ -48,8 +48,8 @@ impl AnyGraph {
 
     fn follow_attribute_types(&mut self, first: NodeId) {
         let record = *self.store.record(first);
-        if let Some((opcode, pool)) = record.row().zip(self.store.pool(&record)) {
-            self.settle_attributes(opcode, pool, record.attributes())
+        if let Some(opcode) = record.row() {
+            self.settle_attributes(opcode, record.attributes())
                 .expect("`from_data` accepts what `to_data` gives");
         }
     }

@@ -1,7 +1,6 @@
 //! Removing nodes.
 
 use alloc::{vec, vec::Vec};
-use core::hint::select_unpredictable;
 
 use crate::{AnyGraph, Error, NodeId};
 
@@ -45,16 +44,6 @@ impl AnyGraph {
         }
         dead.retain(|first| !reached[first.index()]);
         dead
-    }
-
-    /// A node's inline dependencies, if all are older than it. The node itself fills the spare places, so
-    /// marking them needs no branch on how many there are.
-    #[inline(always)]
-    fn older_operands(&self, first: NodeId) -> Option<[NodeId; 3]> {
-        let (words, len) = self.inline_dependencies(first)?;
-        let word = |at: usize, spare| select_unpredictable(at < len, words[at], spare);
-        let youngest = word(0, NodeId(0)).max(word(1, NodeId(0))).max(word(2, NodeId(0)));
-        (youngest < first).then(|| [word(0, first), word(1, first), word(2, first)])
     }
 
     /// Removes all that was built since the graph had `id_bound` ids. No older node may use it.

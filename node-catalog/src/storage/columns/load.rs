@@ -115,9 +115,10 @@ impl NodeLoader<'_> {
         if expected != found {
             return Err(format!("{}: expected {expected} results, found {found}", opcode.name()));
         }
-        for (position, number) in results.iter().enumerate() {
-            number
-                .inspect(|&number| self.loader.define(Label::Number(number), first.plus(position)));
+        for (position, &number) in results.iter().enumerate() {
+            if let Some(number) = number {
+                self.loader.define(Label::Number(number), first.plus(position));
+            }
         }
         Ok(())
     }
