@@ -65,7 +65,7 @@ with_alloc! {
     pub use attribute::{Attribute, Data};
     pub use error::{Error, ErrorKind};
     pub use eval::Evaluator;
-    pub use rules::RuleSet;
+    pub use rules::{RuleSet, Simplifier};
     pub use graph::{
         AnyGraph, Candidate, Catalog, ClassView, Graph, IdMap, NodeId, NodeMap, Parts,
         Results,

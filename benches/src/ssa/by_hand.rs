@@ -49,7 +49,12 @@ impl Node {
     }
 }
 
-pub fn build(trace: &[Request], ids: &mut Vec<u32>) -> Graph {
+/// `add` puts each node in.
+pub fn build(
+    trace: &[Request],
+    ids: &mut Vec<u32>,
+    add: impl Fn(&mut Graph, Node) -> u32,
+) -> Graph {
     let mut graph = Graph::default();
     ids.clear();
     for request in trace {
@@ -71,7 +76,7 @@ pub fn build(trace: &[Request], ids: &mut Vec<u32>) -> Graph {
             Request::Call(ref all, callee) => Call(all.iter().map(|&at| id(at)).collect(), callee),
             Request::Phi(ref all) => Phi(all.iter().map(|&at| id(at)).collect()),
         };
-        ids.push(graph.intern(node));
+        ids.push(add(&mut graph, node));
     }
     graph
 }

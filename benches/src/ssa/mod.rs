@@ -5,7 +5,7 @@ mod table;
 mod trace;
 
 use node_catalog::storage::Stored;
-use node_catalog::{Data, NodeId, Type};
+use node_catalog::{Data, NodeId, Simplifier, Type};
 
 use self::table::{Graph, Opcode, Peepholes};
 use self::trace::{Request, trace};
@@ -73,7 +73,7 @@ fn build(
     mut g: Graph,
     trace: &[Request],
     ids: &mut Vec<NodeId>,
-    add: impl Fn(&mut Graph, &Request, &[NodeId], &mut Vec<NodeId>) -> NodeId,
+    mut add: impl FnMut(&mut Graph, &Request, &[NodeId], &mut Vec<NodeId>) -> NodeId,
 ) -> Graph {
     let list = &mut Vec::new();
     ids.clear();
@@ -109,6 +109,7 @@ pub fn run() {
         };
         building(&traces, units, show);
         passes(&traces, units, show);
+        show("building with a `Simplifier`", simplifying(&traces, units));
     }
 }
 
@@ -124,12 +125,29 @@ fn building(traces: &[Vec<Request>], units: usize, show: impl Fn(&str, [f64; 2])
             &mut || all(&mut |trace| build(Graph::new(), trace, &mut a, by_constructors).len()),
             &mut || all(&mut |trace| build(edited(), trace, &mut b, by_constructors).len()),
             &mut || all(&mut |trace| build(Graph::new(), trace, &mut c, by_name).len()),
-            &mut || all(&mut |trace| by_hand::build(trace, numbers).len()),
+            &mut || all(&mut |trace| by_hand::build(trace, numbers, Interner::intern).len()),
         ],
     );
     show("constructors", [constructors, peer]);
     show("the same after an edit", [after_edit, peer]);
     show("`build_with`", [named, peer]);
+}
+
+fn simplifying(traces: &[Vec<Request>], units: usize) -> [f64; 2] {
+    let (ids, numbers) = (&mut Vec::new(), &mut Vec::new());
+    let mut simplifier = Simplifier::new(&Peepholes).unwrap();
+    let mut ours = |trace: &Vec<Request>| {
+        let g = build(Graph::new(), trace, ids, |g, request, ids, list| {
+            let id = by_constructors(g, request, ids, list);
+            simplifier.simplify(g, id).unwrap()
+        });
+        g.len()
+    };
+    let mut peer = |trace: &Vec<Request>| by_hand::build(trace, numbers, by_hand::simplified).len();
+    let all = |build: &mut dyn FnMut(&Vec<Request>) -> usize| {
+        timed(|| traces.iter().map(build).sum::<usize>())
+    };
+    race(units, [&mut || all(&mut ours), &mut || all(&mut peer)])
 }
 
 fn passes(traces: &[Vec<Request>], units: usize, show: impl Fn(&str, [f64; 2])) {
@@ -141,7 +159,7 @@ fn passes(traces: &[Vec<Request>], units: usize, show: impl Fn(&str, [f64; 2])) 
         g.remove_dead(&[root]).unwrap();
         let (g, map) = g.compact().unwrap();
         ours.push((g, map[root]));
-        let graph = by_hand::build(trace, numbers);
+        let graph = by_hand::build(trace, numbers, Interner::intern);
         theirs.push(by_hand::rebuild(graph, numbers[trace.len() - 1], Interner::intern));
     }
 

@@ -302,6 +302,7 @@ impl Copier<'_> {
         if !self.fillings.is_empty() {
             self.target.fill_placeholders(&self.fillings);
         }
-        self.target.run_deferred_checks(self.start).map_err(|(_, error)| error)
+        let merged: Vec<NodeId> = self.originals.iter().map(|&(id, _)| id).collect();
+        self.target.run_deferred_checks(self.start, &merged).map_err(|(_, error)| error)
     }
 }

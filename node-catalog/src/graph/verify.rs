@@ -42,12 +42,16 @@ impl AnyGraph {
         self.order(&nodes, None).map(drop)
     }
 
-    /// Ends a deferral of `check` functions, and runs those of the nodes from the id `start` on.
-    pub(crate) fn run_deferred_checks(&mut self, start: usize) -> Result<(), (NodeId, Error)> {
+    /// Ends a deferral of `check` functions, and runs those of the nodes from the id `start` on, and of `older` ones.
+    pub(crate) fn run_deferred_checks(
+        &mut self,
+        start: usize,
+        older: &[NodeId],
+    ) -> Result<(), (NodeId, Error)> {
         if !core::mem::take(&mut self.store.defers_checks) {
             return Ok(());
         }
-        for id in (start..self.id_bound()).map(NodeId::from_index) {
+        for id in (start..self.id_bound()).map(NodeId::from_index).chain(older.iter().copied()) {
             let record = *self.store.record(id);
             if let Some(signature) = self.store.signature(&record)
                 && signature.storage.hooks.is_some()

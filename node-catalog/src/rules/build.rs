@@ -56,7 +56,7 @@ impl Builder<'_> {
             } else if self.ops.iter().any(|&op| self.graph.operands(op).contains(&root)) {
                 Err(Refusal::Regress)
             } else if self.keeps_effects(rule, root) {
-                Ok(new)
+                Ok(self.graph.check_users(root, new).map(|()| new)?)
             } else {
                 Err(Refusal::Effect)
             }

@@ -193,7 +193,7 @@ impl<'g> Matcher<'g> {
             && (lane.is_none() || self.graph.row_lane(self.graph.expect_node(id)) == lane)
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn outlook(self, node: Reader<'_>) -> Outlook {
         let (graph, store) = (self.graph, &self.graph.store);
         let operand = |&id: &NodeId| {

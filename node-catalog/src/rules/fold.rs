@@ -16,9 +16,9 @@ pub(crate) struct Folder {
 }
 
 impl Folder {
-    /// The value of `id`, if its meaning sees only constants and does not trap.
-    #[inline]
-    pub fn value(&mut self, graph: &AnyGraph, meanings: &Meanings, id: NodeId) -> Option<Value> {
+    /// A quick test that rules out most nodes that have no [`Folder::value`].
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn is_ready(graph: &AnyGraph, meanings: &Meanings, id: NodeId) -> bool {
         let store = &graph.store;
         let may_be_unseen = |&id: &NodeId| store.record(id).ty.lane().is_none();
         let operands = store.operands(store.record(id));
@@ -26,10 +26,11 @@ impl Folder {
         // A wide phi is visited once for each operand that changes.
         let is_ready = (operands.len() <= 8 || store.record(id).row().is_some_and(has_meaning))
             && operands.iter().all(|operand| graph.is_constant(*operand) || may_be_unseen(operand));
-        (is_ready && !graph.is_constant(id)).then(|| self.evaluate(graph, meanings, id))?
+        is_ready && !graph.is_constant(id)
     }
 
-    fn evaluate(&mut self, graph: &AnyGraph, meanings: &Meanings, id: NodeId) -> Option<Value> {
+    /// The value of `id`, if its meaning sees only constants and does not trap.
+    pub fn value(&mut self, graph: &AnyGraph, meanings: &Meanings, id: NodeId) -> Option<Value> {
         let node = graph.reader(id).filter(|_| graph.effect(id) != Effect::Other)?;
         let meaning = graph.meaning(meanings, node)?;
         self.memory.clear();

@@ -9,6 +9,8 @@ pub(crate) mod compiled;
 mod fold;
 mod rewrite;
 pub(crate) mod samples;
+mod simplifier;
+mod step;
 
 use alloc::vec::Vec;
 use core::{fmt, marker::PhantomData};
@@ -16,6 +18,8 @@ use core::{fmt, marker::PhantomData};
 pub use self::check::{CheckFailure, check_commutativity};
 use self::compiled::{Part, Rules};
 use self::rewrite::Rewriter;
+pub use self::simplifier::Simplifier;
+use self::step::Stepper;
 use crate::{Catalog, Error, Graph, NodeId};
 
 /// The rules of one `rules!`, for graphs of the catalog `O` or of one that extends it.
@@ -82,6 +86,11 @@ impl<O: Catalog> RuleSet<O> {
     pub fn check_rule(&self, name: &str) -> Result<(), CheckFailure> {
         check::check_rules(&mut Graph::<O>::new(), O::meanings(), self.rules, Some(name))
     }
+
+    fn rewriter<Outer: Catalog>(&self) -> Result<Rewriter, Error> {
+        let segments = self.rules.segments(Outer::TABLE)?;
+        Ok(Rewriter::new(Stepper::new(Outer::meanings(), segments, self.inexact)))
+    }
 }
 
 impl<O> fmt::Debug for RuleSet<O> {
@@ -94,11 +103,12 @@ impl<O: Catalog> Graph<O> {
     /// Folds constants and applies rules to all that `root` depends on, until nothing changes. Gives
     /// what `root` became.
     ///
-    /// Nodes are replaced in place, so their other users see the change too. No node changes its type
-    /// and no effect is dropped or repeated: a rule that would do so does not fire. Nodes that fall out
+    /// Nodes are replaced in place, so their other users see the change too. A rule does not fire if it would
+    /// change a type, drop or repeat an effect, or be refused by a user's `check`. Nodes that fall out
     /// of use stay until `remove_dead`.
     ///
-    /// A call visits all that `root` depends on, so give many roots to [`Graph::rewrite_all`].
+    /// A call visits all that `root` depends on, so give many roots to [`Graph::rewrite_all`], and nodes
+    /// that are being built to a [`Simplifier`].
     ///
     /// # Errors
     /// If the nodes include a placeholder or an illegal cycle, or if the rules loop. The graph is then
@@ -123,8 +133,7 @@ impl<O: Catalog> Graph<O> {
     where
         O: From<B>,
     {
-        let segments = rules.rules.segments(O::TABLE)?;
-        Rewriter::new(self, O::meanings(), &segments, rules.inexact).run(roots)
+        rules.rewriter::<O>()?.run(self, roots)
     }
 
     /// [`Graph::rewrite`] with no rules. A node that has no meaning or would trap is left alone.

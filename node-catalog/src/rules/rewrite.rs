@@ -5,21 +5,15 @@
 
 use alloc::{vec, vec::Vec};
 
-use super::build::{Builder, Refusal};
-use super::compiled::{Bound, Matcher, Segment};
-use super::{Rewritten, fold::Folder};
-use crate::eval::meaning::Meanings;
+use super::Rewritten;
+use super::step::{Fired, Stepper};
+use crate::graph::order::Order;
 use crate::{AnyGraph, Error, ErrorKind, NodeId, NodeMap};
 
-pub(super) struct Rewriter<'a> {
-    graph: &'a mut AnyGraph,
-    meanings: &'a Meanings,
-    segments: &'a [Segment],
-    inexact: bool,
-    folder: Folder,
-    bound: Bound,
-    /// The nodes of the last replacement.
-    built: Vec<NodeId>,
+/// Keeps its buffers from one call to the next, and knows nothing of the last graph.
+pub(super) struct Rewriter {
+    stepper: Stepper,
+    stack: Vec<NodeId>,
     visited: NodeMap<bool>,
     /// For each rule, how often it fired and at which step it last did.
     fired: Vec<(u64, u64)>,
@@ -49,163 +43,133 @@ impl Budget {
     }
 }
 
-impl<'a> Rewriter<'a> {
-    pub fn new(
-        graph: &'a mut AnyGraph,
-        meanings: &'a Meanings,
-        segments: &'a [Segment],
-        inexact: bool,
-    ) -> Self {
-        let fired = vec![(0, 0); segments.iter().map(|segment| segment.rules.len()).sum()];
-        let (folder, bound, built, visited) = Default::default();
-        Rewriter {
-            graph,
-            meanings,
-            segments,
-            inexact,
-            folder,
-            bound,
-            built,
-            visited,
-            fired,
-            folded: 0,
-            steps: 0,
-        }
+impl Rewriter {
+    pub fn new(stepper: Stepper) -> Self {
+        let (fired, (stack, visited)) = (vec![(0, 0); stepper.rule_count()], Default::default());
+        Rewriter { stepper, stack, visited, fired, folded: 0, steps: 0 }
     }
 
-    pub fn run(mut self, roots: &[NodeId]) -> Result<Rewritten, Error> {
-        let mut order = self.graph.order(&self.graph.live_roots(roots)?, None)?;
+    /// Rewrites all that `roots` depend on.
+    pub fn run(mut self, graph: &mut AnyGraph, roots: &[NodeId]) -> Result<Rewritten, Error> {
+        let mut order = graph.order(&graph.live_roots(roots)?, None)?;
         let budget = Budget::new(order.nodes.len());
         let (mut fewest, mut idle_passes) = (order.nodes.len(), 0);
         let is_complete = loop {
-            let start = self.steps;
-            let is_complete = self.pass(&order.nodes, budget)?;
-            if !is_complete || order.loops.is_empty() || self.steps == start {
+            let (start, Order { nodes, loops }) = (self.steps, order);
+            let is_complete = self.pass(graph, nodes, budget)?;
+            if !is_complete || loops.is_empty() || self.steps == start {
                 break is_complete;
             }
-            order = self.graph.order(&self.graph.live_roots(roots)?, None)?;
+            order = graph.order(&graph.live_roots(roots)?, None)?;
             idle_passes += u64::from(order.nodes.len() >= fewest);
             fewest = fewest.min(order.nodes.len());
             if idle_passes > budget.idle_passes {
                 return Err(self.endless(start));
             }
         };
-        let fired = self.names().zip(&self.fired).map(|(name, &(count, _))| (name, count));
+        let fired = self.stepper.names().zip(&self.fired).map(|(name, &(count, _))| (name, count));
         Ok(Rewritten {
-            roots: roots.iter().map(|&root| self.graph.resolve(root)).collect(),
+            roots: roots.iter().map(|&root| graph.resolve(root)).collect(),
             is_complete,
             folded: self.folded,
             fired: fired.filter(|&(_, count)| count > 0).collect(),
         })
     }
 
-    /// Visits each node, and says whether the budget was enough.
-    fn pass(&mut self, order: &[NodeId], budget: Budget) -> Result<bool, Error> {
-        let (mut stack, mut is_complete, pass_start) = (Vec::new(), true, self.steps);
+    /// Rewrites one result and what its rules build, and gives what it became.
+    pub fn simplify(&mut self, graph: &mut AnyGraph, id: NodeId) -> Result<NodeId, Error> {
+        let id = graph.store.live(id, || "simplify".into())?;
+        let Some((new, fired)) = self.stepper.step(graph, id)? else { return Ok(id) };
+        self.stack.clear();
         self.visited.clear();
-        for &first in order {
+        let (start, steps) = (self.steps, Budget::new(graph.len()).node);
+        self.replace(graph, id, new, fired);
+        match self.drain(graph, steps)? {
+            true => Ok(graph.resolve(id)),
+            false => Err(self.endless(start + steps / 2)),
+        }
+    }
+
+    /// Visits each live result of the nodes, and says whether the budget was enough.
+    fn pass(
+        &mut self,
+        graph: &mut AnyGraph,
+        mut ids: Vec<NodeId>,
+        budget: Budget,
+    ) -> Result<bool, Error> {
+        let store = &graph.store;
+        if store.has_several_results() {
+            // A replaced result means another node, which may be outside the roots or even removed.
+            ids = ids.into_iter().flat_map(|first| store.ids(first).rev()).collect();
+            ids.retain(|&id| store.is_live(id));
+        }
+        let (mut is_complete, pass_start) = (true, self.steps);
+        self.visited.clear();
+        for id in ids {
             let start = self.steps;
+            if !self.visit(graph, id)? {
+                continue;
+            }
             let is_late = start - pass_start > budget.pass;
-            let mut ids = self.graph.store.ids(first);
-            while let Some(id) = stack.pop().or_else(|| ids.next_back()) {
-                self.visit(self.graph.resolve(id), &mut stack)?;
-                if self.steps - start > budget.node {
+            if !self.drain(graph, if is_late { Budget::LATE_NODE } else { budget.node })? {
+                if !is_late {
                     return Err(self.endless(start + budget.node / 2));
-                } else if is_late && self.steps - start > Budget::LATE_NODE {
-                    is_complete = false;
-                    stack.clear();
-                    break;
                 }
+                is_complete = false;
+                self.stack.clear();
             }
         }
         Ok(is_complete)
     }
 
-    #[inline]
-    fn visit(&mut self, id: NodeId, stack: &mut Vec<NodeId>) -> Result<(), Error> {
+    /// Visits what is on the stack, and says whether that took fewer than so many steps.
+    fn drain(&mut self, graph: &mut AnyGraph, steps: u64) -> Result<bool, Error> {
+        let end = self.steps + steps;
+        while self.steps < end {
+            let Some(id) = self.stack.pop() else { return Ok(true) };
+            self.visit(graph, id)?;
+        }
+        Ok(false)
+    }
+
+    /// Says whether `id` was replaced.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn visit(&mut self, graph: &mut AnyGraph, id: NodeId) -> Result<bool, Error> {
+        let id = graph.resolve(id);
         if core::mem::replace(&mut self.visited[id], true) {
-            return Ok(());
+            return Ok(false);
         }
-        self.built.clear();
-        let Some(new) = self.fold(id)?.map_or_else(|| self.apply_rules(id), |new| Ok(Some(new)))?
-        else {
-            return Ok(());
-        };
-        self.steps += 1;
-        self.graph.redirect(id, new);
-        for &first in &self.graph.cascade.changed {
-            for id in self.graph.store.ids(first) {
+        let Some((new, fired)) = self.stepper.step(graph, id)? else { return Ok(false) };
+        self.replace(graph, id, new, fired);
+        Ok(true)
+    }
+
+    /// Takes a step, and stacks all that it may have made simpler.
+    fn replace(&mut self, graph: &mut AnyGraph, id: NodeId, new: NodeId, fired: Fired) {
+        graph.redirect(id, new);
+        for &first in &graph.cascade.changed {
+            for id in graph.store.ids(first) {
                 if core::mem::take(&mut self.visited[id]) {
-                    stack.push(id);
+                    self.stack.push(id);
                 }
             }
         }
-        stack.push(new);
-        stack.extend(self.built.iter().rev());
-        Ok(())
-    }
-
-    #[inline]
-    fn fold(&mut self, id: NodeId) -> Result<Option<NodeId>, Error> {
-        let Some(value) = self.folder.value(self.graph, self.meanings, id) else { return Ok(None) };
-        let constant = self.graph.build_constant(&value).transpose()?;
-        self.folded += u64::from(constant.is_some());
-        Ok(constant)
-    }
-
-    #[inline]
-    fn apply_rules(&mut self, id: NodeId) -> Result<Option<NodeId>, Error> {
-        let Some(opcode) = self.graph.store.record(id).row() else { return Ok(None) };
-        for segment in self.segments {
-            let (base, cases) = (&segment.base, segment.cases_of(opcode));
-            if cases.is_empty() || self.graph.store.first(id) != id {
-                continue;
-            }
-            let outlook = Matcher { graph: self.graph, base }.outlook(self.graph.expect_node(id));
-            for case in cases.iter().filter(|case| outlook.covers(case.needs)) {
-                let rule = &segment.rules[case.rule as usize];
-                if rule.inexact && !self.inexact
-                    || !(case.matches)(Matcher { graph: self.graph, base }, id, &mut self.bound)
-                {
-                    continue;
-                }
-                let mut builder = Builder {
-                    graph: self.graph,
-                    base,
-                    bound: &mut self.bound,
-                    choose: None,
-                    ops: &mut self.built,
-                };
-                match builder.replacement(rule, case, id) {
-                    Ok(new) if new != id => {
-                        let fired = &mut self.fired[segment.first_rule + case.rule as usize];
-                        *fired = (fired.0 + 1, self.steps);
-                        return Ok(Some(new));
-                    }
-                    Err(Refusal::Regress) => {
-                        return Err(ErrorKind::RuleLoop(vec![rule.name]).into());
-                    }
-                    Err(Refusal::Graph(error))
-                        if matches!(error.kind(), ErrorKind::OutOfIds(_)) =>
-                    {
-                        return Err(error);
-                    }
-                    _ => {}
-                }
+        self.stack.push(new);
+        match fired {
+            Fired::Folding => self.folded += 1,
+            Fired::Rule(rule) => {
+                self.fired[rule] = (self.fired[rule].0 + 1, self.steps);
+                self.stack.extend(self.stepper.built.iter().rev());
             }
         }
-        Ok(None)
-    }
-
-    fn names(&self) -> impl Iterator<Item = &'static str> {
-        self.segments.iter().flat_map(|segment| segment.rules).map(|rule| rule.name)
+        self.steps += 1;
     }
 
     /// Names the rules that have fired since `step`.
     #[cold]
     fn endless(&self, step: u64) -> Error {
-        let recent =
-            self.names().zip(&self.fired).filter(|&(_, &(count, last))| count > 0 && last >= step);
+        let names = self.stepper.names().zip(&self.fired);
+        let recent = names.filter(|&(_, &(count, last))| count > 0 && last >= step);
         ErrorKind::RuleLoop(recent.map(|(name, _)| name).collect()).into()
     }
 }

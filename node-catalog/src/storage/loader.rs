@@ -161,7 +161,7 @@ impl<'g> Loader<'g> {
             fillings.extend(self.graph.store.is_live(placeholder).then_some((placeholder, id)));
         }
         self.graph.fill_placeholders(&fillings);
-        let checked = self.graph.run_deferred_checks(self.awaited[0].1.index());
+        let checked = self.graph.run_deferred_checks(self.awaited[0].1.index(), &[]);
         checked.map_err(|(node, error)| Unfinished::Rejected(node, error))?;
         self.graph.verify().map_err(Unfinished::Invalid)
     }

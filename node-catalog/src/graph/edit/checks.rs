@@ -15,8 +15,16 @@ impl AnyGraph {
             return Err(self.type_change(old, from, to));
         }
         self.check_short_cycle(old, 1, &[new])?;
+        self.check_users(old, new)
+    }
+
+    /// Whether the users of `old` would take `new`, which has its type.
+    pub(crate) fn check_users(&mut self, old: NodeId, new: NodeId) -> Result<(), Error> {
         self.update_uses();
-        if from == Type::TYPE { self.check_kinds(old, new) } else { self.check_users(old, new) }
+        match self.store.record(old).ty {
+            Type::TYPE => self.check_kinds(old, new),
+            _ => self.check_hooks(old, new),
+        }
     }
 
     /// Checks the graph's draft as what the node at `first` is to become.
@@ -30,7 +38,7 @@ impl AnyGraph {
     }
 
     /// Equal types satisfy a row's type rules, but its `check` and `infer` functions can see more.
-    fn check_users(&mut self, old: NodeId, new: NodeId) -> Result<(), Error> {
+    fn check_hooks(&mut self, old: NodeId, new: NodeId) -> Result<(), Error> {
         let with_hooks = self.uses().of(old).filter_map(|user| {
             let signature = self.store.signature(self.store.record(user))?;
             signature.storage.hooks.map(|_| (user, signature))

@@ -97,6 +97,18 @@ fn a_check_sees_the_outcome_of_a_merge() -> Outcome {
 }
 
 #[test]
+fn a_copy_with_a_loop_checks_what_it_merges_into() -> Outcome {
+    let parsed = Graph::from_text(LOOP).unwrap();
+    let (mut source, phi) = (parsed.graph, parsed.roots[0]);
+    let roots = [phi, source.ins().within(Span(0, 1))?];
+    let mut g = Graph::new();
+    let within = g.ins().within(Span(2, 3))?;
+    assert_eq!(g.copy_from(&source, &roots, &[]).unwrap_err().to_string(), "Within: empty");
+    assert!(g.len() == 1 && matches!(g.attribute(within, "span"), Some(Span(2, 3))));
+    g.verify()
+}
+
+#[test]
 fn a_request_that_equals_the_node_is_merged_and_checked_too() -> Outcome {
     let mut g = Graph::new();
     let tally = g.ins().tally(1)?;

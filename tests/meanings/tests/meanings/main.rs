@@ -7,6 +7,8 @@ mod exact_results;
 mod open_operands;
 mod random_graphs;
 mod rewriting;
+mod rewriting_users;
+mod simplifier;
 mod wasm;
 #[cfg(target_arch = "x86_64")]
 mod x86;

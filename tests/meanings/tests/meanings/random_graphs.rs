@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 use node_catalog::vector::{Comparison, Graph, Opcode, Rounding, Simplify};
-use node_catalog::{Data, Lane, NodeId, Type, Value};
+use node_catalog::{Data, Lane, NodeId, Simplifier, Type, Value};
 
 use crate::Outcome;
 
@@ -152,5 +152,22 @@ fn rewriting_never_changes_a_value_or_a_type() -> Outcome {
         }
     }
     assert!(fired.len() >= 60, "only {} rules fired: {fired:?}", fired.len());
+    Ok(())
+}
+
+#[test]
+fn simplifying_each_node_in_turn_is_rewriting() -> Outcome {
+    let (mut rng, mut simplifier) = (Rng::with_seed(6), Simplifier::new(&Simplify)?);
+    for _ in 0..150 {
+        let (mut g, roots, _) = any_graph(&mut rng)?;
+        let mut at_once = g.clone();
+        at_once.rewrite_all(&roots, &Simplify)?;
+        for id in g.topological_order(&roots)? {
+            simplifier.simplify(&mut g, id)?;
+        }
+        for root in roots {
+            assert_eq!(g.fingerprint(root)?, at_once.fingerprint(root)?);
+        }
+    }
     Ok(())
 }

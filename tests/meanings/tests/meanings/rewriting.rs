@@ -7,7 +7,7 @@ use test_tables::forms::{self, Access, Opcode};
 use crate::Outcome;
 
 node_catalog::rules! {
-    Circular for vector;
+    pub Circular for vector;
 
     rule double: AddV<I>(x, x) => MulV(x, splat(2));
     rule undouble: MulV<I>(x, splat(2)) => AddV(x, x);
