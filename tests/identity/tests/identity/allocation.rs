@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use node_catalog::operand::{MachineOperand, Register};
 use node_catalog::{NodeId, Type, Value, memory, shader};
-use test_tables::forms::{Callee, Graph, Opcode};
+use test_tables::forms::{Access, Callee, Graph, Opcode};
 
 use crate::support::{Outcome, aligned, memory_and_address, with_params};
 
@@ -195,5 +195,20 @@ fn one_large_graph_does_not_leave_its_table_for_all_later_ones_to_clear() -> Out
     let before = BYTES.get();
     g.clear();
     assert!(before - BYTES.get() > 50_000);
+    Ok(())
+}
+
+#[test]
+fn copying_nodes_that_are_there_keeps_nothing() -> Outcome {
+    let mut source = Graph::new();
+    let (memory, address) = memory_and_address(&mut source)?;
+    let access = Access { ty: source.ty(address), ..aligned(8) };
+    let root = source.ins().store(memory, address, address, access)?;
+    let mut g = source.clone();
+    let mut copy = || g.copy_from(&source, &[root], &[(memory, memory)]).map(drop);
+    copy()?;
+    let before = BYTES.get();
+    (0..500).try_for_each(|_| copy())?;
+    assert_eq!(BYTES.get(), before);
     Ok(())
 }
