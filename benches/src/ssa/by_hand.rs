@@ -1,6 +1,6 @@
 //! The same IR as people write it: an enum in an `IndexSet`, and passes that build a new set.
 //!
-//! It checks nothing and has no loops, so the order of its ids is a topological one.
+//! It checks nothing, and its passes see no loops, so the order of its ids is a topological one.
 
 use serde::{Deserialize, Serialize};
 
@@ -24,6 +24,8 @@ pub enum Node {
     Store([u32; 3], i32),
     Call(Box<[u32]>, u32),
     Phi(Box<[u32]>),
+    /// A phi whose inputs are in a side table, so that they can change.
+    Loop(u32),
 }
 
 use Node::*;
@@ -33,7 +35,7 @@ pub type Graph = IndexSet<Node>;
 impl Node {
     fn operands(&mut self) -> &mut [u32] {
         match self {
-            Entry | Param(_) | Const(_) | Truth(_) => &mut [],
+            Entry | Param(_) | Const(_) | Truth(_) | Loop(_) => &mut [],
             Add(ids) | Sub(ids) | Mul(ids) | Xor(ids) | Less(ids) | Load(ids, _) => ids,
             Select(ids) | Store(ids, _) => ids,
             Call(ids, _) | Phi(ids) => ids,
@@ -53,7 +55,7 @@ impl Node {
 pub fn build(
     trace: &[Request],
     ids: &mut Vec<u32>,
-    add: impl Fn(&mut Graph, Node) -> u32,
+    mut add: impl FnMut(&mut Graph, Node) -> u32,
 ) -> Graph {
     let mut graph = Graph::default();
     ids.clear();
@@ -78,6 +80,19 @@ pub fn build(
         };
         ids.push(add(&mut graph, node));
     }
+    graph
+}
+
+pub fn with_loops(trace: &[Request], ids: &mut Vec<u32>) -> Graph {
+    let mut phis: Vec<Box<[u32]>> = Vec::new();
+    let graph = build(trace, ids, |graph, node| {
+        let Phi(inputs) = node else { return graph.intern(node) };
+        let phi = graph.intern(Loop(phis.len() as u32));
+        phis.last_mut().into_iter().for_each(|earlier| earlier[1] = phi);
+        phis.push(inputs);
+        phi
+    });
+    std::hint::black_box(phis);
     graph
 }
 

@@ -12,6 +12,7 @@ use self::trace::{Request, trace};
 use crate::interning::Interner;
 use crate::measure::{at_least, header, race, row, timed};
 
+#[inline(always)]
 fn by_constructors(
     g: &mut Graph,
     request: &Request,
@@ -81,12 +82,26 @@ fn build(
     g
 }
 
-/// A graph that has had an edit, as it has once its first loop is closed.
+/// A graph that has had an edit.
 fn edited() -> Graph {
     let mut g = Graph::new();
-    let (later, entry) = (g.placeholder(Type::MEMORY).unwrap(), g.ins().entry().unwrap());
-    g.replace(later, entry).unwrap();
+    let [old, new] = [4, 0].map(|index| g.ins().param(index, Type::I64).unwrap());
+    g.replace(old, new).unwrap();
     g
+}
+
+/// Gives each phi a placeholder for its second input, and replaces that by the next phi.
+fn with_loops(trace: &[Request], ids: &mut Vec<NodeId>) -> Graph {
+    let mut open = None;
+    build(Graph::new(), trace, ids, |g, request, ids, list| {
+        let Request::Phi(inputs) = request else { return by_constructors(g, request, ids, list) };
+        let later = g.placeholder(Type::I64).unwrap();
+        let phi = g.ins().phi(&[ids[inputs[0] as usize], later]).unwrap();
+        if let Some(earlier) = open.replace(later) {
+            g.replace(earlier, phi).unwrap();
+        }
+        phi
+    })
 }
 
 /// Times `work` on a copy of each of `inputs`, and sums the sizes that it gives. Each copy is fresh in
@@ -131,6 +146,9 @@ fn building(traces: &[Vec<Request>], units: usize, show: impl Fn(&str, [f64; 2])
     show("constructors", [constructors, peer]);
     show("the same after an edit", [after_edit, peer]);
     show("`build_with`", [named, peer]);
+    let ours = &mut || all(&mut |trace| with_loops(trace, &mut a).len());
+    let peer = &mut || all(&mut |trace| by_hand::with_loops(trace, numbers).len());
+    show("constructors, closing loops", race(units, [ours, peer]));
 }
 
 fn simplifying(traces: &[Vec<Request>], units: usize) -> [f64; 2] {

@@ -76,7 +76,8 @@ struct Buffers {
 impl AnyGraph {
     fn copy_all(&mut self, source: &AnyGraph) -> Result<IdMap, Error> {
         let order = source.sequence()?;
-        self.store.records.reserve(order.len());
+        // With some room for further results, and for the placeholders of loops.
+        self.store.records.reserve(order.len() + order.len() / 8);
         self.copy_in_order(source, order, NodeMap::new(), Vec::new())
     }
 

@@ -58,7 +58,7 @@ impl AnyGraph {
                 && self.store.handle(self.store.first(id)) == Some(id)
             {
                 self.draft.load(&self.store, self.store.first(id), signature);
-                self.check_draft(Attributes::Pooled(record.attributes())).map_err(|it| (id, it))?;
+                self.check_edited(self.store.first(id)).map_err(|it| (id, it))?;
             }
         }
         Ok(())

@@ -161,8 +161,9 @@ impl<'g> Loader<'g> {
             fillings.extend(self.graph.store.is_live(placeholder).then_some((placeholder, id)));
         }
         self.graph.fill_placeholders(&fillings);
-        let checked = self.graph.run_deferred_checks(self.awaited[0].1.index(), &[]);
+        // Even a node from before the first loop may have been merged into since.
+        let checked = self.graph.run_deferred_checks(0, &[]);
         checked.map_err(|(node, error)| Unfinished::Rejected(node, error))?;
-        self.graph.verify().map_err(Unfinished::Invalid)
+        self.graph.sequence().map(drop).map_err(Unfinished::Invalid)
     }
 }

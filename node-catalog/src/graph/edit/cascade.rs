@@ -6,6 +6,7 @@
 
 use alloc::{collections::VecDeque, vec::Vec};
 
+use super::awaited::Awaited;
 use crate::graph::outlined::Outlined;
 use crate::{AnyGraph, NodeId, NodeMap, Type};
 
@@ -27,6 +28,8 @@ pub(crate) struct Cascade {
     /// Room for a node's given types, and for the search for a cycle.
     pub(super) given: Vec<Type>,
     pub(super) below: Vec<NodeId>,
+    /// Unlike the rest, this lasts from one edit to the next.
+    pub(super) awaited: Awaited,
 }
 
 impl Cascade {
@@ -39,7 +42,9 @@ impl Cascade {
 impl AnyGraph {
     #[inline]
     pub(super) fn begin_edit(&mut self) {
-        self.update_uses();
+        if self.has_uses() {
+            self.update_uses();
+        }
         self.cascade.has_types = false;
         self.cascade.merged.clear();
         self.cascade.changed.clear();
@@ -51,7 +56,10 @@ impl AnyGraph {
     pub(crate) fn redirect(&mut self, old: NodeId, new: NodeId) {
         self.begin_edit();
         let first = self.store.first(old);
-        self.store.unindex(first);
+        if self.store.record(new).row().is_none() {
+            self.update_uses();
+        }
+        self.leave_index(first);
         self.retire(old, new);
         if self.store.is_gone(old) {
             self.note_uses(first);
@@ -79,12 +87,15 @@ impl AnyGraph {
     pub(super) fn propagate(&mut self) {
         loop {
             if let Some(&old) = self.cascade.pending.front() {
-                let Some(user) = self.uses().of(old).next() else {
+                let is_awaited = self.is_awaited(old);
+                let user =
+                    if is_awaited { self.take_awaiting(old) } else { self.uses().of(old).next() };
+                let Some(user) = user else {
                     self.cascade.pending.pop_front();
                     continue;
                 };
                 let new = self.store.resolve(old);
-                if !self.try_update_plain(user, old, new) {
+                if is_awaited || !self.try_update_plain(user, old, new) {
                     self.update(user, old, new);
                 }
             } else if let Some(node) = self.cascade.waiting.pop() {
@@ -98,10 +109,13 @@ impl AnyGraph {
 
     /// Makes `user`, the first of the users of `old`, a user of `new` instead.
     fn update(&mut self, user: NodeId, old: NodeId, new: NodeId) {
-        self.store.unindex(user);
+        let is_waiting = self.cascade.is_waiting[user];
+        if !is_waiting {
+            self.leave_index(user);
+        }
         let had_new = self.store.substitute(user, old, new);
         self.store.uses.move_first(old, new, had_new);
-        if self.cascade.is_waiting[user] {
+        if is_waiting {
             return;
         }
         if self.is_wide(user) {

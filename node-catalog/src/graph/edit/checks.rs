@@ -14,42 +14,51 @@ impl AnyGraph {
         if from != to {
             return Err(self.type_change(old, from, to));
         }
-        self.check_short_cycle(old, 1, &[new])?;
+        // Any cycle that closing a loop makes passes through a user of its placeholder.
+        if !(self.is_awaited(old) && self.awaiting(old).all(|user| self.is_cyclic(user))) {
+            self.check_short_cycle(old, 1, &[new])?;
+        }
         self.check_users(old, new)
     }
 
-    /// Whether the users of `old` would take `new`, which has its type.
+    /// Whether the users of `old` would take `new`, which has its type. That satisfies a row's type
+    /// rules, but its `check` and `infer` functions can see more.
     pub(crate) fn check_users(&mut self, old: NodeId, new: NodeId) -> Result<(), Error> {
-        self.update_uses();
-        match self.store.record(old).ty {
-            Type::TYPE => self.check_kinds(old, new),
-            _ => self.check_hooks(old, new),
+        let is_awaited = self.is_awaited(old);
+        if !is_awaited {
+            self.update_uses();
         }
-    }
-
-    /// Checks the graph's draft as what the node at `first` is to become.
-    pub(super) fn check_edited(&mut self, first: NodeId) -> Result<(), Error> {
-        self.check_draft(Attributes::Pooled(self.store.record(first).attributes()))?;
-        let before = self.store.ids(first).zip(self.store.result_types(first));
-        match before.zip(&self.draft.results).find(|((_, from), to)| from != to) {
-            Some(((id, &from), &to)) => Err(self.type_change(id, from, to)),
-            None => Ok(()),
+        if self.store.record(old).ty == Type::TYPE {
+            return self.check_kinds(old, new);
         }
-    }
-
-    /// Equal types satisfy a row's type rules, but its `check` and `infer` functions can see more.
-    fn check_hooks(&mut self, old: NodeId, new: NodeId) -> Result<(), Error> {
-        let with_hooks = self.uses().of(old).filter_map(|user| {
-            let signature = self.store.signature(self.store.record(user))?;
-            signature.storage.hooks.map(|_| (user, signature))
-        });
-        for (user, signature) in with_hooks.collect::<Vec<_>>() {
+        let mut with_hooks = Vec::new();
+        let mut note = |user| {
+            let signature = self.store.signature(self.store.record(user));
+            if let Some(signature) = signature.filter(|it| it.storage.hooks.is_some()) {
+                with_hooks.push((user, signature));
+            }
+        };
+        match is_awaited {
+            true => self.awaiting(old).for_each(&mut note),
+            false => self.uses().of(old).for_each(note),
+        }
+        for (user, signature) in with_hooks {
             self.draft.load(&self.store, user, signature);
             substitute(&mut self.draft.words[..self.draft.len], old, new);
             self.draft.order_commutative();
             self.check_edited(user)?;
         }
         Ok(())
+    }
+
+    /// Checks the graph's draft as what the node at `first` is to become.
+    pub(crate) fn check_edited(&mut self, first: NodeId) -> Result<(), Error> {
+        self.check_draft(Attributes::Pooled(self.store.record(first).attributes()))?;
+        let before = self.store.ids(first).zip(self.store.result_types(first));
+        match before.zip(&self.draft.results).find(|((_, from), to)| from != to) {
+            Some(((id, &from), &to)) => Err(self.type_change(id, from, to)),
+            None => Ok(()),
+        }
     }
 
     /// A value whose type changes to another kind must still suit its own row and those of its users.
@@ -103,7 +112,7 @@ impl AnyGraph {
     ) -> Result<(), Error> {
         const REACH: usize = 32;
         // Older nodes only lead to it through earlier edits, so they get less of a look.
-        let reach_of_older = if self.has_uses() { 4 } else { 0 };
+        let reach_of_older = if self.has_uses() || self.store.has_retired_ids { 4 } else { 0 };
         let mut below = core::mem::take(&mut self.cascade.below);
         below.clear();
         below.extend(starts.iter().map(|&id| self.store.resolve(id)));

@@ -2,6 +2,7 @@
 //!
 //! All that can fail is checked before the first change. `cascade.rs` then carries it out.
 
+mod awaited;
 mod cascade;
 mod checks;
 pub(crate) mod lazy_uses;
@@ -102,6 +103,7 @@ impl AnyGraph {
             self.check_short_cycle(first, self.store.id_types(first).len(), operands)?;
         }
 
+        self.update_uses();
         self.begin_edit();
         self.store.unindex(first);
         self.store.overwrite(first, &self.draft);

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 use core::hint::{cold_path, select_unpredictable};
 
 use super::index::spilled_key;
+use super::place::Place;
 use super::{Record, Store};
 use crate::NodeId;
 use crate::graph::heads::END;
@@ -100,11 +101,30 @@ impl Store {
         if !self.index.back_links.are_kept() {
             self.keep_back_links();
         }
-        let (link, Record { tag, next, .. }) = (self.index.back_links.get(id), *self.record(id));
-        if link == BackLink::NONE {
-            return;
+        let link = self.index.back_links.get(id);
+        if link != BackLink::NONE {
+            self.cut(id, link);
         }
-        self.index.back_links.set_both(next, link, id.0, BackLink::NONE);
+    }
+
+    /// The same without making back links. It says whether the node was at `place`.
+    pub fn unindex_at(&mut self, id: NodeId, place: Place) -> bool {
+        let (mut link, mut at) =
+            (BackLink::to_bucket(place.bucket), self.head(place).unwrap_or(END));
+        while at != id.0 {
+            let Some(record) = self.records.get(at as usize) else { return false };
+            (link, at) = (BackLink(at), record.next);
+        }
+        self.cut(id, link);
+        true
+    }
+
+    #[inline(always)]
+    fn cut(&mut self, id: NodeId, link: BackLink) {
+        let Record { tag, next, .. } = *self.record(id);
+        if self.index.back_links.are_kept() {
+            self.index.back_links.set_both(next, link, id.0, BackLink::NONE);
+        }
         self.records[id.index()].next = END;
         if let Some(previous) = self.records.get_mut(link.record()) {
             previous.next = next;

@@ -70,23 +70,25 @@ impl Store {
         place: Place,
         mut is_equal: impl FnMut(NodeId, &Record) -> bool,
     ) -> Option<NodeId> {
-        let (key, mut head) = (spilled_key(place.bucket, place.tag), END);
-        if place.is_type {
-            head = self.index.spilled.get(key);
-        } else {
-            if !self.index.has_spilled_leaves(place) {
-                head = self.index.buckets.get(place.bucket).filter(|it| !it.lacks(place.tag))?.head;
-            }
-            if head == END {
-                head = self.index.spilled.get_out_of_line(key);
-            }
-        }
         search(
             &self.records,
-            head,
+            self.head(place)?,
             #[inline(always)]
             |id, record| record.tag == place.tag && is_equal(id, record),
         )
+    }
+
+    /// The start of the chain that has the nodes at `place`, unless a filter says that there are none.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn head(&self, place: Place) -> Option<u32> {
+        let (key, mut head) = (spilled_key(place.bucket, place.tag), END);
+        if place.is_type {
+            return Some(self.index.spilled.get(key));
+        }
+        if !self.index.has_spilled_leaves(place) {
+            head = self.index.buckets.get(place.bucket).filter(|it| !it.lacks(place.tag))?.head;
+        }
+        Some(if head == END { self.index.spilled.get_out_of_line(key) } else { head })
     }
 
     /// Adds `record` if the filter rules it out, and otherwise gives the node of its chain that `is_equal`

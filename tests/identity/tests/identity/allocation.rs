@@ -212,3 +212,19 @@ fn copying_nodes_that_are_there_keeps_nothing() -> Outcome {
     assert_eq!(BYTES.get(), before);
     Ok(())
 }
+
+#[test]
+fn closing_and_copying_loops_takes_no_memory_for_each_node() -> Outcome {
+    let chain = |is_loop: bool| {
+        let (before, (mut g, [x])) = (BYTES.get(), with_params());
+        let back = if is_loop { g.placeholder(Type::I32)? } else { x };
+        let phi = g.ins().phi(x, &[back])?;
+        let last = (0..10_000).try_fold(phi, |last, _| g.ins().neg_i(last))?;
+        g.replace(back, if is_loop { last } else { x })?;
+        let _copy = g.compact()?;
+        Outcome::Ok(BYTES.get() - before)
+    };
+    // Back links alone would take 40 kB in each graph.
+    assert!(chain(true)? - chain(false)? < 30_000);
+    Ok(())
+}

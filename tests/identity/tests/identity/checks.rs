@@ -16,6 +16,7 @@ mod ssa {
         op Most { #[merge(min)] count: u32 } -> i32 [check = super::is_below_four];
         op First { #[merge(keep)] count: u32 } -> i32 [check = super::is_below_four];
         op Within { span: super::Span } -> i32 [check = super::has_ordered_span];
+        op Fickle (a: any) [cyclic, infer = super::is_wide_once_known];
         op Beside { pair: (u8, super::Span) } -> i32;
         op Across { spans: Vec<super::Span> } -> i32 [check = super::has_ordered_span];
     }
@@ -40,6 +41,10 @@ fn one_for_each_predecessor(node: &Candidate) -> Result<(), String> {
 fn is_ordered(node: &Candidate) -> Result<(), String> {
     let (low, high) = (node.attribute::<f32>("low")?, node.attribute::<f32>("high")?);
     (low <= high).then_some(()).ok_or("empty".into())
+}
+
+fn is_wide_once_known(node: &Candidate) -> Result<Type, String> {
+    Ok(if node.graph().info(node.operand("a")?).is_some() { Type::I64 } else { Type::I32 })
 }
 
 fn sum(a: u32, b: u32) -> u32 {
@@ -78,6 +83,28 @@ fn a_check_sees_its_loop_closed() -> Outcome {
     assert!(other.copy_from(&g, &[phi], &[(region, lone)]).is_err());
     assert!(other.len() == 2 && other.ins().phi(lone, &[start, start]).is_err());
     other.verify()
+}
+
+#[test]
+fn a_type_that_was_inferred_from_a_placeholder_must_hold_afterwards() -> Outcome {
+    let mut g = Graph::new();
+    let x = g.ins().param(0, Type::CONTROL)?;
+    let fickle = g.ins().fickle(x)?;
+    g.set_operands(fickle, &[fickle])?;
+    g.verify()?;
+    assert!(g.compact().is_err());
+
+    let text = "%fickle = Fickle %region: control\n%region = Region";
+    let error = Graph::from_text(text).unwrap_err().to_string();
+    assert!(error.contains("from i32 to i64") && error.contains("1 | %fickle"), "{error}");
+    Ok(())
+}
+
+#[test]
+fn loading_checks_a_merge_into_a_node_before_the_loop() {
+    let text = format!("%a = Tally {{count: 2}}\n{LOOP}\n%b = Tally {{count: 2}}");
+    let error = Graph::from_text(&text).unwrap_err().to_string();
+    assert!(error.contains("Tally: too many"), "{error}");
 }
 
 #[test]

@@ -28,6 +28,38 @@ fn it_still_does_with_every_hash_zero() {
     }
 }
 
+/// Until something merges, such a graph has neither use lists nor back links.
+#[test]
+fn so_does_a_graph_whose_only_edits_fill_placeholders() -> Outcome {
+    for seed in 0..10 * SEEDS {
+        println!("seed {seed}");
+        let mut session =
+            Session { g: Graph::new(), model: Model::default(), rng: Rng::with_seed(seed) };
+        if seed % 4 == 0 {
+            session.g.collide_all_hashes();
+        }
+        let mut open = Vec::new();
+        for _ in 0..30 {
+            match session.rng.u8(..12) {
+                0..3 => open.push(session.placeholder(Type::I32)),
+                3..5 if !open.is_empty() => {
+                    let old = open.swap_remove(session.rng.usize(..open.len()));
+                    session.fill(old);
+                }
+                5 if seed % 3 == 0 => {
+                    let roots: Vec<_> = (0..6).map(|_| session.any()).chain(open.clone()).collect();
+                    assert_eq!(session.g.remove_dead(&roots)?, session.model.remove_dead(&roots));
+                }
+                _ => _ = session.build_any(),
+            }
+        }
+        open.into_iter().for_each(|old| session.fill(old));
+        assert_same(&session.g, &session.model);
+        session.g.verify()?;
+    }
+    Ok(())
+}
+
 fn run(seed: u64, g: Graph) {
     // Shown only on failure, where the last one printed is to blame.
     println!("seed {seed}");
@@ -179,6 +211,16 @@ impl Session {
         let array = self.build(Request::Array { element: pointer, length });
         assert_same(&self.g, &self.model);
         self.replace(open, array);
+    }
+
+    /// Replaces a placeholder by something that makes no illegal cycle.
+    fn fill(&mut self, old: NodeId) {
+        let (mut new, mut expected) = (self.pick_like(old), self.model.clone());
+        expected.replace(old, new);
+        if self.g.resolve(new) == old || expected.has_illegal_cycle() {
+            new = self.build(Request::Param { index: 9, ty: Type::I32 });
+        }
+        self.replace(old, new);
     }
 
     fn replace_like(&mut self, old: NodeId) {
