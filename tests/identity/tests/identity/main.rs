@@ -16,6 +16,7 @@ mod memory;
 mod model;
 mod operand;
 mod ordering;
+mod placeholders;
 mod scale;
 mod shader;
 mod shortcuts;

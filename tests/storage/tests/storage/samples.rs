@@ -65,6 +65,7 @@ pub fn text_round_trip<O: Catalog>(graph: &Graph<O>, roots: &[NodeId]) -> String
 
 /// Checks that every stored form gives the graph back.
 pub fn round_trips<O: Catalog>(graph: &Graph<O>, roots: &[NodeId]) {
+    graph.verify().unwrap();
     let (text, stored) = (text_round_trip(graph, roots), Stored::new(graph, roots).unwrap());
     let json = serde_json::to_string(&stored).unwrap();
     let bytes = postcard::to_allocvec(&stored).unwrap();
