@@ -289,8 +289,20 @@ pub fn keep_extreme<T: Clone + 'static>(
 
 #[inline]
 fn float_order(a: &dyn Any, b: &dyn Any) -> Option<Ordering> {
-    let single = a.downcast_ref().zip(b.downcast_ref()).map(|(a, b)| f32::total_cmp(a, b));
-    single.or(a.downcast_ref().zip(b.downcast_ref()).map(|(a, b)| f64::total_cmp(a, b)))
+    order_as(a, b, f32::total_cmp).or(order_as(a, b, f64::total_cmp))
+}
+
+/// For two of `T`, or two that are `Some` of it.
+#[inline]
+fn order_as<T: 'static>(
+    a: &dyn Any,
+    b: &dyn Any,
+    order: fn(&T, &T) -> Ordering,
+) -> Option<Ordering> {
+    fn read<T: 'static>(value: &dyn Any) -> Option<&T> {
+        value.downcast_ref().or_else(|| value.downcast_ref::<Option<T>>()?.as_ref())
+    }
+    Some(order(read(a)?, read(b)?))
 }
 
 /// A function for `#[merge(with = …)]`. `Form` only keeps the three forms apart.

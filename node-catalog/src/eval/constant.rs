@@ -79,6 +79,7 @@ impl AnyGraph {
                     .err()
                     .is_none_or(|error| matches!(error.kind(), ErrorKind::OutOfIds(_)))
             };
+            let start = self.id_bound();
             let built = match self.pools.at_mut(pool).push_copy(&(value.clone(), ())) {
                 Some(staged) => Some(self.staged(&request, staged)).filter(is_final),
                 None => (0..3).find_map(|attempt| {
@@ -86,8 +87,13 @@ impl AnyGraph {
                     Some(self.build_request(request, &attributes)).filter(is_final)
                 }),
             };
-            if built.is_some() {
-                return built;
+            match built {
+                // The row may have inferred another type, or have a number that does not read as this lane.
+                Some(Ok(id)) if self.constant(id).as_deref() != Some(value) => {
+                    self.remove_since(start)
+                }
+                None => {}
+                built => return built,
             }
         }
         None

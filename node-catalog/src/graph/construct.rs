@@ -28,6 +28,7 @@ macro_rules! intern {
         // Where new and old nodes need the same check, it runs while the index is being read.
         let is_checked = const { matches!(L::MERGED, Merged::Either) && !needs_drop::<L::Values>() }
             && request.key().signature.storage.hooks.is_some()
+            && !request.key().signature.infers()
             && {
                 let values = $arguments.cloned();
                 ($graph as &AnyGraph).check(request, Attributes::Held(&values), results)?;
@@ -179,8 +180,8 @@ impl<P: Pools> AnyGraph<P> {
             }
             let mut merged = stored.clone();
             values.merge_into(&mut merged);
-            (self as &AnyGraph).check(request, Attributes::Held(&values), results)?;
-            (self as &AnyGraph).check(request, Attributes::Held(&merged), results)?;
+            (self as &AnyGraph).check_again(id, request, Attributes::Held(&values), results)?;
+            (self as &AnyGraph).check_again(id, request, Attributes::Held(&merged), results)?;
             self.pools.pool_mut().0[entry] = merged;
         }
         (self as &mut AnyGraph).note_merge(id);

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::hint::select_unpredictable;
 
 use super::draft::Request;
-use crate::attribute::{Fields, pool::Summary};
+use crate::attribute::pool::Summary;
 use crate::table::rows::{Base, Signature};
 use crate::{AnyGraph, Catalog, Error, ErrorKind, Graph, IdMap, NodeId, NodeMap, Type};
 
@@ -59,10 +59,6 @@ struct Copier<'a> {
     stand_ins: NodeMap<Option<NodeId>>,
     /// Placeholders, each with the node that has since been copied.
     fillings: Vec<(NodeId, NodeId)>,
-    /// The target's `id_bound` before the copy.
-    start: usize,
-    /// The attributes that older nodes had before a copy merged into them.
-    originals: Vec<(NodeId, Fields)>,
 }
 
 /// Room for the request that copies a node.
@@ -113,15 +109,15 @@ impl AnyGraph {
         map: NodeMap<Option<NodeId>>,
         substituted: Vec<NodeId>,
     ) -> Result<IdMap, Error> {
-        let (base, start) = (self.table().base(source.table())?, self.id_bound());
-        let (stand_ins, fillings, originals, mut buffers) = Default::default();
-        let mut copier =
-            Copier { source, target: self, map, stand_ins, fillings, start, originals };
+        let base = self.table().base(source.table())?;
+        self.begin_attempt();
+        let (stand_ins, fillings, mut buffers) = Default::default();
+        let mut copier = Copier { source, target: self, map, stand_ins, fillings };
         let copied = order.iter().try_for_each(|&node| copier.node(node, &base, &mut buffers));
-        if let Err(error) = copied.and_then(|()| copier.close_loops()) {
-            copier.undo();
-            return Err(error);
-        }
+        let copied = copied.and_then(|()| copier.close_loops());
+        copier.target.store.defers_checks = false;
+        copier.target.end_attempt(copied.is_ok());
+        copied?;
         let mut map = copier.map;
         if !source.store.has_retired_ids && !self.store.has_retired_ids {
             return Ok(IdMap(map));
@@ -155,7 +151,7 @@ impl Copier<'_> {
             let copy = match signature.storage.plain {
                 u8::MAX => {
                     let request = Request::Flat(opcode, operands, given);
-                    let entry = self.stage(node, signature, &request)?;
+                    let entry = self.stage(node, signature, opcode)?;
                     self.target.staged(&request, entry)?
                 }
                 _ => self.target.build_flat(opcode, operands)?,
@@ -179,7 +175,7 @@ impl Copier<'_> {
         counts.extend(stored_counts.iter().map(|count| count.0));
         let request = Request::counted(opcode, operands, given, counts);
 
-        let entry = self.stage(node, signature, &request)?;
+        let entry = self.stage(node, signature, opcode)?;
         let is_lost = |position| !source.is_live(node.plus(position));
         let copy = match !signature.storage.form.several || source.is_whole(node) {
             true => self.target.staged(&request, entry)?,
@@ -199,24 +195,19 @@ impl Copier<'_> {
         &mut self,
         node: NodeId,
         signature: &Signature,
-        request: &Request<'_>,
+        opcode: u16,
     ) -> Result<Summary, Error> {
-        let pools =
-            signature.storage.pool.zip(self.target.store.row(request.opcode()).storage.pool);
+        let pools = signature.storage.pool.zip(self.target.store.row(opcode).storage.pool);
         let Some((from, to)) = pools else { return Ok(Summary::NOTHING) };
         let values = self.source.pools.at(from).get(self.source.store.record(node).attributes());
         let pool = self.target.pools.at_mut(to);
-        let entry = match pool.push_copy(values) {
-            Some(entry) if !entry.has_declared_types => entry,
+        match pool.push_copy(values) {
+            Some(entry) if !entry.has_declared_types => Ok(entry),
             foreign => {
                 foreign.into_iter().for_each(|entry| pool.truncate(entry.index));
-                self.stage_mapped(node, request.opcode())?
+                self.stage_mapped(node, opcode)
             }
-        };
-        if entry.merges && self.start > 0 {
-            self.remember_equal(*request, to, entry);
         }
-        Ok(entry)
     }
 
     /// The same through [`Data`](crate::Data), with the target's types.
@@ -228,31 +219,6 @@ impl Copier<'_> {
             });
         }
         failure.and_then(|()| self.target.stage_fields(opcode, &fields))
-    }
-
-    /// Notes the attributes of the older node, if any, that a staged request is about to merge into.
-    fn remember_equal(&mut self, request: Request<'_>, pool: u16, staged: Summary) {
-        let AnyGraph { store, draft, pools, .. } = &mut *self.target;
-        if draft.fill(store, request).is_err() {
-            return;
-        }
-        let entries = pools.at(pool);
-        let place = draft.place(store, staged.key_hash());
-        let equal = place.and_then(|place| {
-            draft.find(store, place, |other| entries.same_key(staged.index, other))
-        });
-        if let Some(id) = equal.filter(|id| id.index() < self.start) {
-            self.originals.push((id, self.target.stored_attributes(id)));
-        }
-    }
-
-    fn undo(self) {
-        self.target.store.defers_checks = false;
-        self.target.remove_since(self.start);
-        for (id, fields) in self.originals.into_iter().rev() {
-            self.target.restore_attributes(id, &fields);
-            self.target.note_uses(id);
-        }
     }
 
     #[inline(always)]
@@ -303,7 +269,9 @@ impl Copier<'_> {
         if !self.fillings.is_empty() {
             self.target.fill_placeholders(&self.fillings);
         }
-        let merged: Vec<NodeId> = self.originals.iter().map(|&(id, _)| id).collect();
-        self.target.run_deferred_checks(self.start, &merged).map_err(|(_, error)| error)
+        let attempt = &self.target.cascade.attempt;
+        let (start, merged): (_, Vec<_>) =
+            (attempt.start, attempt.originals.iter().map(|it| it.0).collect());
+        self.target.run_deferred_checks(start, &merged).map_err(|(_, error)| error)
     }
 }

@@ -185,14 +185,15 @@ impl AnyGraph {
         id: NodeId,
     ) -> Result<(), Error> {
         let stored = self.store.record(id).attributes();
+        self.note_original(id);
         if key.signature.storage.hooks.is_none() {
             self.pools.at_mut(pool).merge(stored, index);
             return Ok(());
         }
-        self.check(key, Attributes::Pooled(index), results)?;
+        self.check_again(id, key, Attributes::Pooled(index), results)?;
         let before = self.stored_attributes(id);
         self.pools.at_mut(pool).merge(stored, index);
-        self.check(key, Attributes::Pooled(stored), results)
+        self.check_again(id, key, Attributes::Pooled(stored), results)
             .inspect_err(|_| self.restore_attributes(id, &before))
     }
 

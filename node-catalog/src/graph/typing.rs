@@ -11,7 +11,7 @@ use crate::table::{
     Property, Source, TypeRule,
     rows::{BeyondPlan, Signature},
 };
-use crate::{Error, ErrorKind, Lane, LaneSet, Type, Value};
+use crate::{Error, ErrorKind, Lane, LaneSet, NodeId, Type, Value};
 
 /// Where the attributes of a draft are.
 #[derive(Clone, Copy)]
@@ -64,6 +64,32 @@ impl AnyGraph {
             }
         }
         self.check_further(&request.copy(), is_planned, attributes, results)
+    }
+
+    /// [`AnyGraph::check`] for the key of the node at `first`, with other merged attributes.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn check_again(
+        &self,
+        first: NodeId,
+        request: &impl HasKey,
+        attributes: Attributes<'_>,
+        results: &mut [Type],
+    ) -> Result<(), Error> {
+        self.check(request, attributes, results)?;
+        if request.key().signature.infers() {
+            self.check_types_stay(first, results)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Whether `results` are the types that the node at `first` has.
+    pub(super) fn check_types_stay(&self, first: NodeId, results: &[Type]) -> Result<(), Error> {
+        let before = self.store.ids(first).zip(self.store.result_types(first));
+        match before.zip(results).find(|((_, from), to)| from != to) {
+            Some(((id, &from), &to)) => Err(self.type_change(id, from, to)),
+            None => Ok(()),
+        }
     }
 
     #[inline(always)]
@@ -302,7 +328,8 @@ impl Store {
 }
 
 impl Signature {
-    fn infers(&self) -> bool {
+    #[inline]
+    pub(super) fn infers(&self) -> bool {
         self.storage.hooks.is_some_and(Hooks::infers)
     }
 }

@@ -29,7 +29,9 @@ impl AnyGraph {
         }
         let corrupt =
             |what| Err(ErrorKind::Corrupt(format!("{what} do not match the nodes")).into());
-        if nodes.len() != self.len() || shared != self.store.indexed() {
+        // A merge may have made a node's `unique_if` true since it joined the index.
+        let indexed = self.store.count_indexed(|id| self.attribute_hash(id).is_some());
+        if nodes.len() != self.len() || shared != indexed {
             return corrupt("the counts");
         }
         if !self.store.has_right_back_links() {
@@ -75,11 +77,7 @@ impl AnyGraph {
         let signature = self.store.signature(record).ok_or(ErrorKind::Placeholder(node))?;
         draft.load(&self.store, node, signature);
         self.check_by_rules(draft, Attributes::Pooled(record.attributes()), results)?;
-        if let Some((&from, &to)) =
-            draft.results.iter().zip(&*results).find(|(from, to)| from != to)
-        {
-            return Err(self.type_change(node, from, to));
-        }
+        self.check_types_stay(node, results)?;
         let ordered =
             draft.commutative_pair().is_none_or(|(a, b)| draft.words[a] <= draft.words[b]);
         require(ordered, node, "has its commutative operands out of order")?;

@@ -36,14 +36,17 @@ pub(crate) enum Refusal {
 }
 
 impl Builder<'_> {
-    /// Builds a case's replacement for `root`. If that is refused, the graph has no new node.
+    /// Builds a case's replacement for `root`. If that is refused, the nodes are as they were.
     pub fn replacement(
         &mut self,
         rule: &Rule,
         case: &Case,
         root: NodeId,
     ) -> Result<NodeId, Refusal> {
-        let (start, ty) = (self.graph.id_bound(), self.graph.store.record(root).ty);
+        let ty = self.graph.store.record(root).ty;
+        // Without a name, the root can only have been bound as an operand in its own loop.
+        let is_named = matches!(case.pattern, Template::Named(..));
+        self.graph.begin_attempt();
         self.ops.clear();
         let built = self.build(&case.replacement, Some(ty)).and_then(|new| {
             let found = self.graph.store.record(new).ty;
@@ -53,7 +56,8 @@ impl Builder<'_> {
                 Ok(new)
             } else if self.closes_a_cycle(root, new) {
                 Err(Refusal::Cycle)
-            } else if self.ops.iter().any(|&op| self.graph.operands(op).contains(&root)) {
+            } else if is_named && self.ops.iter().any(|&op| self.graph.operands(op).contains(&root))
+            {
                 Err(Refusal::Regress)
             } else if self.keeps_effects(rule, root) {
                 Ok(self.graph.check_users(root, new).map(|()| new)?)
@@ -61,7 +65,8 @@ impl Builder<'_> {
                 Err(Refusal::Effect)
             }
         });
-        built.inspect_err(|_| self.graph.remove_since(start))
+        self.graph.end_attempt(built.is_ok());
+        built
     }
 
     /// Only a pattern that looks through a `cyclic` op can bind a node that is built on its root.

@@ -45,7 +45,7 @@ pub struct Case {
     pub rule: u32,
     pub needs: Outlook,
     pub matches: Matches,
-    /// Only the checker reads this.
+    /// The checker builds this.
     pub pattern: Template,
     pub replacement: Template,
 }

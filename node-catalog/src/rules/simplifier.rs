@@ -35,11 +35,12 @@ impl<O: Catalog> Simplifier<O> {
         Ok(Simplifier { rewriter: rules.rewriter::<O>()?, catalog: PhantomData })
     }
 
-    /// [`Graph::rewrite`] for the result `id` and what its rules build. It does not go on to the operands, so
-    /// a call costs the same however much `id` depends on. They may be placeholders.
+    /// [`Graph::rewrite`] for the result `id` and what it becomes. Its operands are not visited, and may be
+    /// placeholders.
     ///
     /// # Errors
-    /// If `id` was removed, or as for `rewrite` if the rules loop.
+    /// If `id` was removed, or the rules loop. If a rule takes the only `cyclic` op out of a long loop, that
+    /// is an error when the graph is next ordered.
     #[inline]
     pub fn simplify(&mut self, graph: &mut Graph<O>, id: NodeId) -> Result<NodeId, Error> {
         self.rewriter.simplify(graph, id)

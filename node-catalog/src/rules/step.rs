@@ -76,14 +76,12 @@ impl Stepper {
     }
 
     fn fold(&mut self, graph: &mut AnyGraph, id: NodeId) -> Result<Option<NodeId>, Error> {
-        let start = graph.id_bound();
         let Some(value) = self.folder.value(graph, self.meanings, id) else { return Ok(None) };
-        let Some(constant) = graph.build_constant(&value).transpose()? else { return Ok(None) };
-        if graph.check_users(id, constant).is_err() {
-            graph.remove_since(start);
-            return Ok(None);
-        }
-        Ok(Some(constant))
+        graph.begin_attempt();
+        let built = graph.build_constant(&value).transpose();
+        let built = built.map(|it| it.filter(|&constant| graph.check_users(id, constant).is_ok()));
+        graph.end_attempt(matches!(built, Ok(Some(_))));
+        built
     }
 }
 

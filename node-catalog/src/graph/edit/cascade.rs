@@ -6,7 +6,7 @@
 
 use alloc::{collections::VecDeque, vec::Vec};
 
-use super::awaited::Awaited;
+use super::{attempt::Attempt, awaited::Awaited};
 use crate::graph::outlined::Outlined;
 use crate::{AnyGraph, NodeId, NodeMap, Type};
 
@@ -28,6 +28,7 @@ pub(crate) struct Cascade {
     /// Room for a node's given types, and for the search for a cycle.
     pub(super) given: Vec<Type>,
     pub(super) below: Vec<NodeId>,
+    pub attempt: Attempt,
     /// Unlike the rest, this lasts from one edit to the next.
     pub(super) awaited: Awaited,
 }

@@ -54,11 +54,7 @@ impl AnyGraph {
     /// Checks the graph's draft as what the node at `first` is to become.
     pub(crate) fn check_edited(&mut self, first: NodeId) -> Result<(), Error> {
         self.check_draft(Attributes::Pooled(self.store.record(first).attributes()))?;
-        let before = self.store.ids(first).zip(self.store.result_types(first));
-        match before.zip(&self.draft.results).find(|((_, from), to)| from != to) {
-            Some(((id, &from), &to)) => Err(self.type_change(id, from, to)),
-            None => Ok(()),
-        }
+        self.check_types_stay(first, &self.draft.results)
     }
 
     /// A value whose type changes to another kind must still suit its own row and those of its users.

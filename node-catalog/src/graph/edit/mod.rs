@@ -2,6 +2,7 @@
 //!
 //! All that can fail is checked before the first change. `cascade.rs` then carries it out.
 
+mod attempt;
 mod awaited;
 mod cascade;
 mod checks;

@@ -75,6 +75,7 @@ impl AnyGraph {
             }
             self.pools.at_mut(pool).merge(self.store.record(equal).attributes(), entry);
             self.note_merge(equal);
+            self.cascade.changed.push(equal);
         }
         self.settle(first, place, equal);
     }

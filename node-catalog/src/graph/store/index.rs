@@ -239,10 +239,10 @@ impl Store {
         self.index.buckets.get(place.bucket).map_or(0, |bucket| bucket.head)
     }
 
-    /// How many nodes are in the index.
-    pub fn indexed(&self) -> usize {
-        let mut count = 0;
-        self.index.each_head(|_, head| count += chain(&self.records, head).count());
+    /// How many nodes in the index `counts` accepts.
+    pub fn count_indexed(&self, counts: impl Fn(NodeId) -> bool) -> usize {
+        let (mut count, counts) = (0, |&(id, _): &(usize, _)| counts(NodeId::from_index(id)));
+        self.index.each_head(|_, head| count += chain(&self.records, head).filter(counts).count());
         count
     }
 }

@@ -17,6 +17,9 @@ mod ssa {
         op First { #[merge(keep)] count: u32 } -> i32 [check = super::is_below_four];
         op Within { span: super::Span } -> i32 [check = super::has_ordered_span];
         op Fickle (a: any) [cyclic, infer = super::is_wide_once_known];
+        op Widen { #[merge(max)] bits: u32 } [infer = super::by_bits];
+        op Touch { #[unique_if(super::is_empty)] span: super::Span } -> i32;
+        op Bound { #[merge(min)] low: Option<f32> } -> i32;
         op Beside { pair: (u8, super::Span) } -> i32;
         op Across { spans: Vec<super::Span> } -> i32 [check = super::has_ordered_span];
     }
@@ -45,6 +48,14 @@ fn is_ordered(node: &Candidate) -> Result<(), String> {
 
 fn is_wide_once_known(node: &Candidate) -> Result<Type, String> {
     Ok(if node.graph().info(node.operand("a")?).is_some() { Type::I64 } else { Type::I32 })
+}
+
+fn by_bits(node: &Candidate) -> Result<Type, String> {
+    Ok(if *node.attribute::<u32>("bits")? > 32 { Type::I64 } else { Type::I32 })
+}
+
+fn is_empty(span: &Span) -> bool {
+    span.0 > span.1
 }
 
 fn sum(a: u32, b: u32) -> u32 {
@@ -182,6 +193,31 @@ fn floats_merge_alike_in_either_order() -> Outcome {
         let range = g.ins().range(x, second, second)?;
         let ssa::View::Range { low, high, .. } = g.view(range) else { unreachable!() };
         assert!(low.is_sign_positive() && high.is_sign_negative());
+        g.ins().bound(Some(first))?;
+        let bound = g.ins().bound(Some(second))?;
+        assert!(
+            matches!(g.view(bound), ssa::View::Bound { low: Some(low) } if low.is_sign_negative())
+        );
     }
     Ok(())
+}
+
+#[test]
+fn a_merge_keeps_an_inferred_type() -> Outcome {
+    let mut g = Graph::new();
+    let narrow = g.ins().widen(8)?;
+    refuses(&mut g, "from i32 to i64", |g| g.ins().widen(64));
+    refuses(&mut g, "from i32 to i64", |g| {
+        g.build_with(Opcode::Widen, &[], &[("bits", 64.into())], &[])
+    });
+    assert_eq!((g.ins().widen(32)?, g.attribute(narrow, "bits")), (narrow, Some(&32u32)));
+    g.verify()
+}
+
+#[test]
+fn a_merge_may_pin_a_node() -> Outcome {
+    let mut g = Graph::new();
+    let touch = g.ins().touch(Span(0, 1))?;
+    assert_eq!((g.ins().touch(Span(2, 3))?, g.is_pinned(touch)), (touch, true));
+    g.verify()
 }

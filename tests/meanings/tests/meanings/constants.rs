@@ -80,3 +80,19 @@ fn an_integer_holds_a_bool_as_its_low_bit() -> Result<(), node_catalog::Error> {
     }
     Ok(())
 }
+
+#[test]
+fn folding_passes_over_a_row_that_would_not_give_the_value_back() -> crate::Outcome {
+    mod halves {
+        node_catalog::catalog! {
+            op Integer { value: i64 } -> given [constant];
+            op Half { value: u16 } -> f16 [constant];
+            op Neg (a: f16) -> f16 = a ^ 0x8000;
+        }
+    }
+    let mut g = halves::Graph::new();
+    let one = g.ins().half(0x3c00)?;
+    let negated = g.ins().neg(one)?;
+    assert_eq!((g.fold(negated)?, g.len()), (g.ins().half(0xbc00)?, 2));
+    Ok(())
+}

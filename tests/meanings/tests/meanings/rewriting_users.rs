@@ -1,4 +1,4 @@
-//! What rewriting does with a replaced node's users and other results.
+//! What rewriting does with a replaced node's users, its other results and the nodes that it merges with.
 
 use std::cell::Cell;
 
@@ -38,6 +38,10 @@ mod table {
         op Width (of: i32) -> i32;
         op Second (a: i32, b: i32) -> i32;
         op Phi (a: i32, b: i32) -> i32 [cyclic];
+        op Join (inputs: i32*) -> i32 [cyclic];
+        op Abs (a: i32) { #[merge(or)] is_positive: bool } -> i32;
+        op Assume (a: i32) -> i32 [unique];
+        op Squared (a: i32) -> i32;
     }
 
     node_catalog::rules! {
@@ -48,6 +52,9 @@ mod table {
         #[unchecked] rule counted: Phi(x, _) if super::count_try() => x;
         #[unchecked] rule idle_phi: Phi(x, x) => x;
         #[unchecked] rule second: Second(_, start @ Start()) => start;
+        #[unchecked] rule repeated: Join(a, a, b) => Join(a, b);
+        #[unchecked] rule positive: Abs(a) { is_positive: true } => a;
+        #[unchecked] rule has_an_effect: Squared(a) => Assume(Abs(a) { is_positive: true });
     }
 }
 
@@ -130,4 +137,35 @@ fn a_changed_node_is_visited_again_at_once() -> Outcome {
     assert_eq!(g.rewrite(last, &Rules)?, x);
     assert_eq!(TRIES.get(), 2 * 200);
     Ok(())
+}
+
+#[test]
+fn a_refused_rule_merges_nothing() -> Outcome {
+    let mut g = Graph::new();
+    let x = g.ins().start()?;
+    let (abs, root) = (g.ins().abs(x, false)?, g.ins().squared(x)?);
+    assert_eq!(g.rewrite(root, &Rules)?, root);
+    assert_eq!(g.attribute(abs, "is_positive"), Some(&false));
+    g.verify()
+}
+
+#[test]
+fn a_node_that_another_merged_into_is_visited_again() -> Outcome {
+    let mut g = Graph::new();
+    let x = g.ins().start()?;
+    let same = g.ins().second(x, x)?;
+    let roots = [g.ins().abs(x, false)?, g.ins().abs(same, true)?];
+    assert_eq!(g.rewrite_all(&roots, &Rules)?.roots, [x, x]);
+    g.verify()
+}
+
+#[test]
+fn a_replacement_may_take_the_roots_place_in_its_own_loop() -> Outcome {
+    let mut g = Graph::new();
+    let (x, back) = (g.ins().start()?, g.placeholder(Type::I32)?);
+    let join = g.ins().join(&[x, x, back])?;
+    g.replace(back, join)?;
+    let join = g.rewrite(join, &Rules)?;
+    assert_eq!(g.operands(join), [x, join]);
+    g.verify()
 }
