@@ -181,26 +181,30 @@ fn passes(traces: &[Vec<Request>], units: usize, show: impl Fn(&str, [f64; 2])) 
         theirs.push(by_hand::rebuild(graph, numbers[trace.len() - 1], Interner::intern));
     }
 
-    let simplify = &mut || {
-        each(&ours, |(mut g, root)| {
-            let root = g.rewrite(root, &Peepholes).unwrap();
-            g.remove_dead(&[root]).unwrap();
-            g.len()
-        })
+    let simplify = |(mut g, root): (Graph, NodeId)| {
+        let root = g.rewrite(root, &Peepholes).unwrap();
+        g.remove_dead(&[root]).unwrap();
+        (g, root)
     };
-    let simplify_by_hand = &mut || {
-        each(&theirs, |(graph, root)| {
-            let (graph, root) = by_hand::rebuild(graph, root, by_hand::simplified);
-            by_hand::rebuild(graph, root, Interner::intern).0.len()
-        })
+    let simplify_by_hand = |(graph, root)| {
+        let (graph, root) = by_hand::rebuild(graph, root, by_hand::simplified);
+        by_hand::rebuild(graph, root, Interner::intern)
     };
-    show("`rewrite` and `remove_dead`", race(units, [simplify, simplify_by_hand]));
+    let rewrite = &mut || each(&ours, |it| simplify(it).0.len());
+    let rewrite_by_hand = &mut || each(&theirs, |it| simplify_by_hand(it).0.len());
+    show("`rewrite` and `remove_dead`", race(units, [rewrite, rewrite_by_hand]));
 
-    let compact = &mut || each(&ours, |(g, _)| g.compact().unwrap().0.len());
-    let compact_by_hand = &mut || {
-        each(&theirs, |(graph, root)| by_hand::rebuild(graph, root, Interner::intern).0.len())
+    let compacting = |ours: &[(Graph, NodeId)], theirs: &[(by_hand::Graph, u32)]| {
+        let compact = &mut || each(ours, |(g, _)| g.compact().unwrap().0.len());
+        let compact_by_hand = &mut || {
+            each(theirs, |(graph, root)| by_hand::rebuild(graph, root, Interner::intern).0.len())
+        };
+        race(units, [compact, compact_by_hand])
     };
-    show("`compact`", race(units, [compact, compact_by_hand]));
+    show("`compact`", compacting(&ours, &theirs));
+    let rewritten: Vec<_> = ours.iter().cloned().map(simplify).collect();
+    let rewritten_by_hand: Vec<_> = theirs.iter().cloned().map(simplify_by_hand).collect();
+    show("`compact` after rewriting", compacting(&rewritten, &rewritten_by_hand));
 
     let store =
         |(g, root): &(Graph, NodeId)| postcard::to_allocvec(&Stored::new(g, &[*root]).unwrap());

@@ -12,35 +12,41 @@ impl AnyGraph {
     /// The first id of each node. A placeholder in use or an illegal cycle is an error.
     pub(crate) fn sequence(&self) -> Result<Vec<NodeId>, Error> {
         let (store, mut firsts) = (&self.store, Vec::with_capacity(self.len()));
-        let (mut has_placeholders, mut dependencies, mut edges_ahead) =
-            (false, Vec::new(), Vec::new());
+        let mut has_placeholders = false;
         for first in store.firsts() {
-            if store.record(first).row().is_none() {
-                has_placeholders = true;
-                continue;
-            }
-            firsts.push(first);
-            if self.older_operands(first).is_none() {
-                dependencies.clear();
-                self.dependencies(first, &mut dependencies);
-                for &id in dependencies.iter().filter(|&&id| id >= first) {
-                    edges_ahead.push((first, store.first(id)));
-                }
+            match store.record(first).row() {
+                Some(_) => firsts.push(first),
+                None => has_placeholders = true,
             }
         }
-        if edges_ahead.is_empty() && !has_placeholders {
+        let Some(edges) = self.edges_ahead(&firsts) else {
+            return Ok(self.order(&firsts, None)?.nodes);
+        };
+        if edges.is_empty() && !has_placeholders {
             return Ok(firsts);
         }
         let sorted = self.order(&firsts, None)?;
-        Ok(if self.are_back_edges(&edges_ahead, &sorted) { firsts } else { sorted.nodes })
+        Ok(if are_in_loops(&edges, &sorted) { firsts } else { sorted.nodes })
     }
 
-    fn are_back_edges(&self, edges: &[(NodeId, NodeId)], order: &Order) -> bool {
-        let mut loops = NodeMap::new();
-        for range in &order.loops {
-            order.nodes[range.clone()].iter().for_each(|&node| loops[node] = range.end);
+    /// Each user with a later node that it depends on, or `None` if such a user is not `cyclic`.
+    fn edges_ahead(&self, firsts: &[NodeId]) -> Option<Vec<(NodeId, NodeId)>> {
+        let (mut dependencies, mut edges) = (Vec::new(), Vec::new());
+        for &first in firsts.iter().filter(|&&first| self.older_operands(first).is_none()) {
+            dependencies.clear();
+            self.dependencies(first, &mut dependencies);
+            for &id in dependencies.iter().filter(|&&id| id >= first) {
+                edges.push(self.is_cyclic(first).then(|| (first, self.store.first(id)))?);
+            }
         }
-        let is_in_loop = |user, used| loops[user] != 0 && loops[user] == loops[used];
-        edges.iter().all(|&(user, used)| self.is_cyclic(user) && is_in_loop(user, used))
+        Some(edges)
     }
+}
+
+fn are_in_loops(edges: &[(NodeId, NodeId)], order: &Order) -> bool {
+    let mut loops = NodeMap::new();
+    for range in &order.loops {
+        order.nodes[range.clone()].iter().for_each(|&node| loops[node] = range.end);
+    }
+    edges.iter().all(|&(user, used)| loops[user] != 0 && loops[user] == loops[used])
 }
