@@ -299,6 +299,7 @@ fn order_as<T: 'static>(
     b: &dyn Any,
     order: fn(&T, &T) -> Ordering,
 ) -> Option<Ordering> {
+    #[inline]
     fn read<T: 'static>(value: &dyn Any) -> Option<&T> {
         value.downcast_ref().or_else(|| value.downcast_ref::<Option<T>>()?.as_ref())
     }

@@ -28,7 +28,6 @@ macro_rules! intern {
         // Where new and old nodes need the same check, it runs while the index is being read.
         let is_checked = const { matches!(L::MERGED, Merged::Either) && !needs_drop::<L::Values>() }
             && request.key().signature.storage.hooks.is_some()
-            && !request.key().signature.infers()
             && {
                 let values = $arguments.cloned();
                 ($graph as &AnyGraph).check(request, Attributes::Held(&values), results)?;
@@ -164,6 +163,9 @@ impl<P: Pools> AnyGraph<P> {
     where
         P: HasPool<POOL, L>,
     {
+        if is_checked && request.key().signature.infers() {
+            (self as &AnyGraph).check_types_stay(id, results)?;
+        }
         let entry = self.store.record(id).attributes() as usize;
         let stored = &mut self.pools.pool_mut().0[entry];
         let has_hooks = !is_checked && request.key().signature.storage.hooks.is_some();

@@ -84,10 +84,11 @@ impl AnyGraph {
     }
 
     /// Whether `results` are the types that the node at `first` has.
+    #[inline]
     pub(super) fn check_types_stay(&self, first: NodeId, results: &[Type]) -> Result<(), Error> {
-        let before = self.store.ids(first).zip(self.store.result_types(first));
-        match before.zip(results).find(|((_, from), to)| from != to) {
-            Some(((id, &from), &to)) => Err(self.type_change(id, from, to)),
+        let records = &self.store.records[first.index()..][..results.len()];
+        match records.iter().zip(results).position(|(record, &ty)| record.ty != ty) {
+            Some(at) => Err(self.type_change(first.plus(at), records[at].ty, results[at])),
             None => Ok(()),
         }
     }

@@ -5,7 +5,7 @@
 
 use alloc::vec::Vec;
 
-use crate::graph::heads::Heads;
+use crate::graph::{heads::Heads, store::Record};
 use crate::{AnyGraph, NodeId, Type};
 
 /// Any other change to a node's operands makes the use lists, which then take over.
@@ -31,11 +31,11 @@ impl Awaited {
 
 impl AnyGraph {
     /// Whether the users of `id` are among [`AnyGraph::awaiting`]. A type has users of other kinds too.
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_awaited(&mut self, id: NodeId) -> bool {
-        let record = *self.store.record(id);
-        let is_awaited = !self.has_uses() && record.row().is_none() && record.ty != Type::TYPE;
-        if is_awaited && self.cascade.awaited.searched < self.id_bound() {
+        let is_open = |record: &Record| record.row().is_none() && record.ty != Type::TYPE;
+        let is_awaited = !self.has_uses() && is_open(self.store.record(id));
+        if is_awaited {
             self.search_for_placeholders();
         }
         is_awaited
@@ -61,6 +61,7 @@ impl AnyGraph {
         }
     }
 
+    #[inline(never)]
     fn search_for_placeholders(&mut self) {
         let (store, awaited) = (&self.store, &mut self.cascade.awaited);
         let (records, signatures) = (store.records.as_slice(), store.signatures);

@@ -137,6 +137,7 @@ impl AnyGraph {
         if is_found { Err(ErrorKind::Cycle(edited).into()) } else { Ok(()) }
     }
 
+    #[cold]
     pub(crate) fn type_change(&self, node: NodeId, from: Type, to: Type) -> Error {
         let [from, to]: [String; 2] = [from, to].map(|ty| self.type_name(ty));
         ErrorKind::TypeChange { node, from, to }.into()
