@@ -10,6 +10,7 @@ use super::outlined::Outlined;
 use super::store::{Record, Store};
 use super::type_run::TypeRun;
 use crate::attribute::pool::Pools;
+use crate::table::rows::Signature;
 use crate::table::{OpcodeInfo, Property, Table};
 use crate::{NodeId, Results, Type};
 
@@ -158,13 +159,18 @@ impl AnyGraph {
     /// [`AnyGraph::is_pinned`] for an id as it is.
     #[inline]
     pub(crate) fn pins(&self, id: NodeId) -> bool {
+        let has_effect = |row: &Signature| row.has(Property::Writes) || row.has(Property::Traps);
+        self.store.signature(self.store.record(id)).is_some_and(has_effect)
+            || self.has_unique_attributes(id)
+    }
+
+    /// Whether a `unique_if` is true for the node.
+    #[inline]
+    pub(crate) fn has_unique_attributes(&self, id: NodeId) -> bool {
         let record = self.store.record(id);
-        let is_unique = |pool| self.pools.at(pool).is_unique(record.attributes());
-        self.store.signature(record).is_some_and(|signature| {
-            signature.has(Property::Writes)
-                || signature.has(Property::Traps)
-                || signature.storage.pool.is_some_and(is_unique)
-        })
+        self.store
+            .pool(record)
+            .is_some_and(|pool| self.pools.at(pool).is_unique(record.attributes()))
     }
 
     /// The nodes that have `id` as an operand or mention the type that it declares, each once.

@@ -269,9 +269,6 @@ impl Copier<'_> {
         if !self.fillings.is_empty() {
             self.target.fill_placeholders(&self.fillings);
         }
-        let attempt = &self.target.cascade.attempt;
-        let (start, merged): (_, Vec<_>) =
-            (attempt.start, attempt.originals.iter().map(|it| it.0).collect());
-        self.target.run_deferred_checks(start, &merged).map_err(|(_, error)| error)
+        self.target.run_deferred_checks().map_err(|(_, error)| error)
     }
 }

@@ -64,11 +64,12 @@ impl AnyGraph {
         request: Request<'_>,
         index: u32,
     ) -> Result<NodeId, Error> {
-        let pool = self.store.row(request.opcode()).storage.pool;
-        self.staged(
-            &request,
-            pool.map_or(Summary::NOTHING, |pool| self.pools.at(pool).summary(index)),
-        )
+        self.staged(&request, self.summary(request.opcode(), index))
+    }
+
+    fn summary(&self, opcode: u16, index: u32) -> Summary {
+        let pool = self.store.row(opcode).storage.pool;
+        pool.map_or(Summary::NOTHING, |pool| self.pools.at(pool).summary(index))
     }
 
     /// Builds a node whose attributes are the last entry of their pool. That is dropped unless the node is new.
@@ -80,7 +81,7 @@ impl AnyGraph {
     ) -> Result<NodeId, Error> {
         let ids = self.store.records.len();
         let built = match entry.has_declared_types {
-            true => self.with_declared_types(request, entry.index),
+            true => self.with_declared_types(request, entry),
             false => self.by_lengths(request, entry),
         };
         // Taken apart at once. Copying it whole would wait for the narrower stores that made it.
@@ -99,8 +100,14 @@ impl AnyGraph {
     }
 
     #[inline(never)]
-    fn with_declared_types(&mut self, request: &Request<'_>, index: u32) -> Result<NodeId, Error> {
-        let entry = self.settle_attributes(request.opcode(), index)?;
+    fn with_declared_types(
+        &mut self,
+        request: &Request<'_>,
+        mut entry: Summary,
+    ) -> Result<NodeId, Error> {
+        if self.settle_attributes(request.opcode(), entry.index)? {
+            entry = self.summary(request.opcode(), entry.index);
+        }
         self.by_lengths(request, entry)
     }
 
@@ -197,15 +204,16 @@ impl AnyGraph {
             .inspect_err(|_| self.restore_attributes(id, &before))
     }
 
-    /// Makes the declared types in the attributes at `index` the live ones that they now mean.
-    pub(super) fn settle_attributes(&mut self, opcode: u16, index: u32) -> Result<Summary, Error> {
-        let Some(pool) = self.store.row(opcode).storage.pool else { return Ok(Summary::NOTHING) };
+    /// Makes the declared types in the attributes at `index` the live ones that they now mean, and says whether
+    /// any changed.
+    pub(super) fn settle_attributes(&mut self, opcode: u16, index: u32) -> Result<bool, Error> {
+        let Some(pool) = self.store.row(opcode).storage.pool else { return Ok(false) };
         let mut are_current = true;
         self.pools.at(pool).each_type(index, &mut |ty| are_current &= self.store.is_current(ty));
         if !are_current {
             self.follow_types(opcode, pool, index)?;
         }
-        Ok(self.pools.at(pool).summary(index))
+        Ok(!are_current)
     }
 
     fn follow_types(&mut self, opcode: u16, pool: u16, index: u32) -> Result<(), Error> {

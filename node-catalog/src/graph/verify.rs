@@ -30,7 +30,7 @@ impl AnyGraph {
         let corrupt =
             |what| Err(ErrorKind::Corrupt(format!("{what} do not match the nodes")).into());
         // A merge may have made a node's `unique_if` true since it joined the index.
-        let indexed = self.store.count_indexed(|id| self.attribute_hash(id).is_some());
+        let indexed = self.store.count_indexed(|id| !self.has_unique_attributes(id));
         if nodes.len() != self.len() || shared != indexed {
             return corrupt("the counts");
         }
@@ -44,16 +44,15 @@ impl AnyGraph {
         self.order(&nodes, None).map(drop)
     }
 
-    /// Ends a deferral of `check` functions, and runs those of the nodes from the id `start` on, and of `older` ones.
-    pub(crate) fn run_deferred_checks(
-        &mut self,
-        start: usize,
-        older: &[NodeId],
-    ) -> Result<(), (NodeId, Error)> {
+    /// Ends a deferral of `check` functions. It runs those of the nodes that the attempt has built or merged
+    /// into, or outside an attempt, of all nodes.
+    pub(crate) fn run_deferred_checks(&mut self) -> Result<(), (NodeId, Error)> {
         if !core::mem::take(&mut self.store.defers_checks) {
             return Ok(());
         }
-        for id in (start..self.id_bound()).map(NodeId::from_index).chain(older.iter().copied()) {
+        let attempt = &self.cascade.attempt;
+        let merged: Vec<NodeId> = attempt.originals.iter().map(|&(id, _)| id).collect();
+        for id in (attempt.start..self.id_bound()).map(NodeId::from_index).chain(merged) {
             let record = *self.store.record(id);
             if let Some(signature) = self.store.signature(&record)
                 && signature.storage.hooks.is_some()

@@ -282,9 +282,7 @@ impl AnyGraph {
     pub(crate) fn effect(&self, id: NodeId) -> Effect {
         match self.store.signature(self.store.record(id)) {
             Some(row) if !row.storage.shared || row.has(Property::Writes) => Effect::Other,
-            Some(row) if row.storage.pool.is_some() && self.attribute_hash(id).is_none() => {
-                Effect::Other
-            }
+            Some(_) if self.has_unique_attributes(id) => Effect::Other,
             Some(row) if row.has(Property::Traps) => Effect::Trap,
             _ => Effect::None,
         }

@@ -37,8 +37,11 @@ const UNNUMBERED: u32 = u32::MAX;
 impl<'g> Listing<'g> {
     pub fn new(graph: &'g AnyGraph, roots: &[NodeId]) -> Result<Self, Error> {
         let (store, order) = (&graph.store, graph.sequence()?);
-        let (mut numbers, mut next) = (vec![UNNUMBERED; graph.id_bound()], 0..);
-        let mut number = |id: NodeId| numbers[id.index()] = next.next().unwrap_or(UNNUMBERED);
+        let (mut numbers, mut next) = (vec![UNNUMBERED; graph.id_bound()], 0);
+        let mut number = |id: NodeId| {
+            numbers[id.index()] = next;
+            next += 1;
+        };
         for &first in &order {
             match store.has_several_results() {
                 true => store.ids(first).filter(|&id| store.is_live(id)).for_each(&mut number),

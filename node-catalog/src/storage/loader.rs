@@ -161,8 +161,7 @@ impl<'g> Loader<'g> {
             fillings.extend(self.graph.store.is_live(placeholder).then_some((placeholder, id)));
         }
         self.graph.fill_placeholders(&fillings);
-        // Even a node from before the first loop may have been merged into since.
-        let checked = self.graph.run_deferred_checks(0, &[]);
+        let checked = self.graph.run_deferred_checks();
         checked.map_err(|(node, error)| Unfinished::Rejected(node, error))?;
         self.graph.sequence().map(drop).map_err(Unfinished::Invalid)
     }

@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 use core::hint::{cold_path, select_unpredictable};
 
+use super::bucket::chain;
 use super::index::spilled_key;
 use super::place::Place;
 use super::{Record, Store};
@@ -109,12 +110,12 @@ impl Store {
 
     /// The same without making back links. It says whether the node was at `place`.
     pub fn unindex_at(&mut self, id: NodeId, place: Place) -> bool {
-        let (mut link, mut at) =
-            (BackLink::to_bucket(place.bucket), self.head(place).unwrap_or(END));
-        while at != id.0 {
-            let Some(record) = self.records.get(at as usize) else { return false };
-            (link, at) = (BackLink(at), record.next);
-        }
+        let head = self.head(place).unwrap_or(END);
+        let link = match chain(&self.records, head).find(|(_, record)| record.next == id.0) {
+            Some((previous, _)) => BackLink(previous as u32),
+            None if head == id.0 => BackLink::to_bucket(place.bucket),
+            None => return false,
+        };
         self.cut(id, link);
         true
     }
